@@ -1,0 +1,1 @@
+"""The server, schedules and deployments."""

@@ -1,0 +1,1 @@
+"""Entity set expansion: your own text and a few examples give the whole category."""

@@ -1,0 +1,1 @@
+"""Lists: their definitions, judgments, entries and versions."""

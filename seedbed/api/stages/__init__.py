@@ -1,0 +1,1 @@
+"""The stages that turn ingested text into an index."""

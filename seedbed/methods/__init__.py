@@ -1,0 +1,1 @@
+"""The algorithms: arrays and frames in, arrays and frames out."""

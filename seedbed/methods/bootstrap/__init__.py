@@ -1,0 +1,1 @@
+"""Growing many categories together."""

@@ -1,0 +1,27 @@
+"""Options of seed refinement, expansion and feedback."""
+
+from typing import Literal
+
+from seedbed.options.base import Options
+
+Method = Literal["fused", "centroid"]
+Refine = Literal["auto", "none", "prototype", "cluster", "moc"]
+Feedback = Literal["learn", "remove", "sim", "fmm"]
+
+MAX_SEEDS = 100_000
+
+
+class RankOptions(Options):
+    """How seeds and judgments become a ranking."""
+
+    method: Method = "fused"
+    """How terms are scored. fused combines several kinds of evidence; centroid is Pantel et al.
+    (2009)."""
+
+    refine: Refine = "auto"
+    """How seeds are weighted. auto sets intruders aside; prototype, cluster and moc are Vyas et
+    al. (2009)."""
+
+    feedback: Feedback = "learn"
+    """How judgments change the ranking. learn uses accepts and rejects; remove only drops the
+    judged terms; sim and fmm are Vyas and Pantel (2009)."""

@@ -1,0 +1,1 @@
+"""Every table and view, with a comment on each column."""

@@ -1,0 +1,1 @@
+"""Retryable cached Prefect tasks."""
