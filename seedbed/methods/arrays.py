@@ -1,0 +1,57 @@
+"""Array types and the few sorted-array operations that counting is built on."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Keys = NDArray[np.uint64]
+
+
+def run_starts(values: NDArray[Any]) -> Ints:
+    """Where each run of equal values begins."""
+    new = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=new[1:])
+    return np.flatnonzero(new)
+
+
+def run_lengths(starts: Ints, total: int) -> Ints:
+    """The length of each run, given where the runs begin and where the last one ends."""
+    return np.diff(starts, append=total)
+
+
+def place_in_run(values: NDArray[Any]) -> Ints:
+    """How many equal values directly precede each value."""
+    starts = run_starts(values)
+    return np.arange(len(values)) - np.repeat(starts, run_lengths(starts, len(values)))
+
+
+def find_sorted(haystack: NDArray[Any], needles: NDArray[Any]) -> Ints:
+    """The place of each needle in a sorted array, or -1."""
+    if not len(haystack):
+        return np.full(needles.shape, -1)
+    places = np.minimum(np.searchsorted(haystack, needles), len(haystack) - 1)
+    return np.where(haystack[places] == needles, places, -1)
+
+
+def shifted(values: NDArray[Any], by: int, fill: int = 0) -> NDArray[Any]:
+    """Each value's neighbour: the one `by` places later, or earlier when `by` is negative."""
+    out = np.full_like(values, fill)
+    if by > 0:
+        out[:-by] = values[by:]
+    else:
+        out[-by:] = values[:by]
+    return out
+
+
+def top_indices(scores: Floats, count: int) -> Ints:
+    """The places of the `count` highest scores, best first. Ties go to the earlier place."""
+    if count <= 0:
+        return np.empty(0, np.intp)
+    places = np.arange(len(scores))
+    if count < len(scores):
+        places = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    return places[np.argsort(-scores[places], kind="stable")[:count]]

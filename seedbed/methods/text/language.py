@@ -1,0 +1,50 @@
+"""What seedbed knows about a language in advance. All else is learned from the corpus."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+
+@dataclass(frozen=True)
+class Language:
+    """The contents of one file in languages/."""
+
+    determiners: list[str]
+    """Words that a noun phrase follows, and that follow a verb."""
+    prepositions: list[str]
+    verb_cues: list[str]
+    """Auxiliaries and subject pronouns: words that a verb follows."""
+    conjunctions: list[str]
+    other_stop_words: list[str]
+    articles: list[str]
+    """Words that may stand before an item of an enumeration."""
+    genitives: list[str]
+    """Words that may join any two parts of a term: Gulf of Mexico, shortness of breath."""
+    name_particles: list[str]
+    """Words that may join the parts of a name only: Rio de Janeiro."""
+    titles: list[str]
+    abbreviations: list[str]
+    """Words whose period does not end a sentence."""
+    copulas: list[str]
+    kind_after: list[str]
+    """The word that names a kind after its members: "iron and other metals"."""
+    kind_before: list[str]
+    """Phrases that lead from a kind to its members: "metals such as iron"."""
+    ordinal: str
+    """A pattern for endings that leave a number a number."""
+    elision: str
+    """A pattern for words that attach to the next one with an apostrophe."""
+    plurals: list[list[str]]
+    """Pairs of a plural ending and its singular, the likeliest first."""
+    nouns_are_capitalised: bool = False
+
+
+@cache
+def load_language(code: str) -> Language:
+    """The language with this two-letter code."""
+    data = tomllib.loads((files(__package__) / "languages" / f"{code}.toml").read_text("utf-8"))
+    for key, value in data.items():
+        if isinstance(value, str) and key not in ("ordinal", "elision"):
+            data[key] = value.split()
+    return Language(**data)

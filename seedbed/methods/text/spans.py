@@ -1,0 +1,166 @@
+"""Find and count the runs of tokens that could be terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seedbed.methods.arrays import Bools, Ints, Keys, run_starts, shifted
+from seedbed.methods.text.words import Is, Vocabulary, has, sentence_starts
+
+MAX_TOKENS = 7
+JOINERS = Is.GENITIVE | Is.CONJUNCTION | Is.PARTICLE | Is.ARTICLE
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A run of tokens in their true case, with the ties between them."""
+
+    ids: Ints
+    traits: Ints
+    linked: Bools
+    """The token may be in one term with the token before it."""
+    tight: Bools
+    """The token continues a capitalised name."""
+    opens: Bools
+    """A complete noun phrase or name may start at this token."""
+    closes: Bools
+    """One may end at this token."""
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Occurrences of runs of two or more tokens, the shorter ones first."""
+
+    starts: Ints
+    lengths: Ints
+    hashes: Keys
+
+
+@dataclass(frozen=True)
+class SpanCounts:
+    """Distinct runs of tokens, sorted by hash."""
+
+    hashes: Keys
+    tallies: Ints
+    """Four columns: all occurrences, and those that open a phrase, close one, and do both."""
+    starts: Ints
+    """The position of the first occurrence in the corpus."""
+    lengths: Ints
+    named: Bools
+    """It starts and ends with a capitalised word."""
+
+
+def extend_hash(hashes: Keys | int, ids: Ints) -> Keys:
+    """The hash of a run of tokens after one more token. The empty run's hash is 0."""
+    return np.asarray(hashes, np.uint64) * _MULTIPLIER + (ids + 1).astype(np.uint64)
+
+
+def read_text(ids: Ints, vocabulary: Vocabulary) -> Text:
+    """Restore the tokens' true case and work out which of them belong together."""
+    ids = _true_case(ids, vocabulary)
+    traits = vocabulary.traits[ids]
+    before, after = shifted(traits, -1), shifted(traits, 1)
+    # After a determiner or preposition, a verb form modifies a noun: "an acquired disorder".
+    participle = has(traits, Is.VERB) & has(before, Is.DETERMINER | Is.PREPOSITION)
+    traits[participle & has(after, Is.COMMON)] |= Is.COMMON
+    capital, common = has(traits, Is.CAPITAL), has(traits, Is.COMMON)
+    content = capital | common
+    capital_before, capital_after = shifted(capital, -1), shifted(capital, 1)
+    content_before, common_after = shifted(content, -1), shifted(common, 1)
+
+    dot = has(traits, Is.PERIOD) & has(before, Is.INITIAL) & shifted(content, 1)
+    name_dot = dot & capital_before & capital_after
+    tight = (capital & capital_before) | name_dot | shifted(name_dot, -1)
+    # A name after a lower-case word starts afresh ("singer Bob Dylan"); a code does not.
+    direct = content_before & (common | (capital & (capital_before | has(traits, Is.CODE))))
+
+    joiner = has(traits, JOINERS)
+    bridge = joiner & capital_before & capital_after
+    pair = joiner & capital_before & has(after, Is.ARTICLE | Is.PARTICLE) & shifted(capital, 2)
+    bridge |= pair | shifted(pair, -1) | dot
+    bridge |= has(traits, Is.GENITIVE | Is.CONJUNCTION) & shifted(common, -1) & common_after
+    bridge |= has(traits, Is.POSSESSIVE) & content_before & (capital_after | common_after)
+    number = has(traits, Is.SMALL_NUMBER) & content_before
+    linked = direct | bridge | shifted(bridge, -1) | number | (shifted(number, -1) & common)
+
+    opens = ~tight & (capital | ~(content_before | shifted(dot, -1)))
+    closes = ~shifted(tight, 1) & (capital | ~common_after)
+    return Text(ids, traits, linked, tight, opens, closes)
+
+
+def _true_case(ids: Ints, vocabulary: Vocabulary) -> Ints:
+    """Give a word its usual casing where it opens a sentence or is part of a shouted line."""
+    traits = vocabulary.traits[ids]
+    capital = has(traits, Is.CAPITAL)
+    starts_name = shifted(capital, 1) & ~has(traits, Is.STOP)
+    opening = sentence_starts(traits) & capital & ~starts_name
+    opening &= ~has(traits, Is.CODE) | has(traits, Is.STOP)
+    upper = has(traits, Is.UPPER)
+    middle = upper & shifted(upper, -1) & shifted(upper, 1)
+    places = np.flatnonzero(opening | middle | shifted(middle, 1) | shifted(middle, -1))
+    ids = ids.copy()
+    ids[places] = vocabulary.usual[ids[places]]
+    return ids
+
+
+def find_spans(text: Text) -> Spans:
+    """Every run of linked tokens that starts with a content word and ends with one or a number."""
+    linked = np.append(text.linked, False)
+    starts = np.flatnonzero(has(text.traits, Is.CONTENT) & linked[1:]).astype(np.int32)
+    hashes = extend_hash(0, text.ids[starts])
+    joiners = np.zeros(len(starts), np.int8)
+    found = []
+    for length in range(2, MAX_TOKENS + 1):
+        last = starts + (length - 1)
+        traits = text.traits[last]
+        hashes = extend_hash(hashes, text.ids[last])
+        joiners = joiners + (has(traits, JOINERS) & has(traits, Is.STOP))
+        ends = np.flatnonzero(has(traits, Is.CONTENT | Is.SMALL_NUMBER))
+        found.append((starts[ends], np.full(len(ends), length, np.int8), hashes[ends]))
+        goes_on = np.flatnonzero(linked[last + 1] & (joiners <= 2))
+        starts, hashes, joiners = starts[goes_on], hashes[goes_on], joiners[goes_on]
+    return Spans(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def count_spans(text: Text, spans: Spans, offset: int) -> SpanCounts:
+    """Count a shard's spans and single content words. `offset` is the shard's first position."""
+    singles = np.flatnonzero(has(text.traits, Is.CONTENT))
+    ids = text.ids[singles]
+    ends = text.opens[singles].view(np.uint8) + 2 * text.closes[singles].view(np.uint8)
+    table = np.bincount(ids * 4 + ends, minlength=4 * (ids.max(initial=0) + 1)).reshape(-1, 4)
+    first = np.full(len(table), -1)
+    first[ids[::-1]] = singles[::-1]
+    seen = np.flatnonzero(first >= 0)
+    single_tallies = table[seen] @ np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 1, 0], [1] * 4])
+
+    opens, closes = text.opens[spans.starts], text.closes[spans.starts + spans.lengths - 1]
+    span_tallies = np.column_stack([np.ones_like(opens), opens, closes, opens & closes])
+    starts = np.concatenate([first[seen], spans.starts])
+    lengths = np.concatenate([np.ones(len(seen), np.int8), spans.lengths])
+    return sum_span_counts(
+        SpanCounts(
+            hashes=np.concatenate([extend_hash(0, seen), spans.hashes]),
+            tallies=np.concatenate([single_tallies, span_tallies], dtype=np.int32),
+            starts=starts + offset,
+            lengths=lengths,
+            named=has(text.traits[starts] & text.traits[starts + lengths - 1], Is.CAPITAL),
+        )
+    )
+
+
+def sum_span_counts(counts: SpanCounts) -> SpanCounts:
+    """Sort rows by hash and add up those of the same span."""
+    order = np.argsort(counts.hashes)
+    runs = run_starts(counts.hashes[order])
+    first = order[runs]
+    totals = np.cumsum(counts.tallies.take(order, axis=0), axis=0, dtype=np.int32)
+    totals = totals.take(np.append(runs[1:], len(order))[: len(runs)] - 1, axis=0)
+    return SpanCounts(
+        hashes=counts.hashes[first],
+        tallies=np.diff(totals, axis=0, prepend=np.zeros((1, 4), np.int32)),
+        starts=np.minimum.reduceat(counts.starts[order], runs),
+        lengths=counts.lengths[first],
+        named=counts.named[first],
+    )

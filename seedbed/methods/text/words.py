@@ -1,0 +1,205 @@
+"""The vocabulary: what kind of word each token is, learned from the company it keeps."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from seedbed.methods.arrays import Bools, Ints, shifted
+from seedbed.methods.text.language import Language
+from seedbed.methods.text.tokens import PARAGRAPH_END, Tokens
+
+
+class Is:
+    """The traits of a word, as bits."""
+
+    COMMON = 1 << 0  # a lower-case content word
+    CAPITAL = 1 << 1
+    CODE = 1 << 2  # an acronym, a single letter, or letters with digits
+    VERB = 1 << 3  # or an adverb
+    STOP = 1 << 4
+    SMALL_NUMBER = 1 << 5
+    DETERMINER = 1 << 6
+    PREPOSITION = 1 << 7
+    VERB_CUE = 1 << 8
+    CONJUNCTION = 1 << 9
+    ARTICLE = 1 << 10
+    GENITIVE = 1 << 11
+    PARTICLE = 1 << 12
+    POSSESSIVE = 1 << 13
+    TITLE = 1 << 14
+    INITIAL = 1 << 15  # a word whose period does not end the sentence
+    PERIOD = 1 << 16
+    END = 1 << 17  # any other end of a sentence
+    OPENER = 1 << 18  # a mark after which a capital letter proves nothing
+    SEPARATOR = 1 << 19
+    QUOTE = 1 << 20
+    OPEN_BRACKET = 1 << 21
+    CLOSE_BRACKET = 1 << 22
+    UPPER = 1 << 23
+    COPULA = 1 << 24
+    KIND_AFTER = 1 << 25
+    ORDINARY = 1 << 26  # mostly written in lower case
+    MODIFIER = 1 << 27  # seldom the last word of a noun phrase
+
+    CONTENT = COMMON | CAPITAL
+
+
+_MARKS = {
+    Is.POSSESSIVE: ["'s"],
+    Is.PERIOD: ["."],
+    Is.END: [PARAGRAPH_END, "?", "!"],
+    Is.OPENER: ['"', ":", "•", "«", "„", "¿", "¡", "*"],
+    Is.SEPARATOR: [",", ";", "•", "/"],
+    Is.QUOTE: ['"', "'", "«", "»", "„"],
+    Is.OPEN_BRACKET: ["(", "["],
+    Is.CLOSE_BRACKET: [")", "]"],
+}
+_EVIDENCE = ["count", "inside", "as_verb", "as_noun", "as_head"]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Every distinct token, the most frequent first. A word's id is its place here."""
+
+    words: pl.Series
+    counts: Ints
+    traits: Ints
+    usual: Ints
+    """The id of the word's usual casing inside a sentence."""
+    context: Ints
+    """The id that stands for the word in a context, where case and digits do not matter."""
+
+
+def has(traits: Ints, bits: int) -> Bools:
+    """Which traits include any of these bits."""
+    return np.asarray((traits & bits) != 0)
+
+
+def sentence_starts(traits: Ints) -> Bools:
+    """The tokens whose capital letter may be due to their place alone."""
+    before = shifted(traits, -1, Is.END)
+    after_initial = has(shifted(traits, -2), Is.INITIAL) & ~has(traits, Is.STOP)
+    return has(before, Is.END | Is.OPENER) | (has(before, Is.PERIOD) & ~after_initial)
+
+
+def spelled_traits(words: pl.Series, language: Language) -> Ints:
+    """The traits that a word's spelling and the language's word lists settle."""
+    word, lower = pl.col("word"), pl.col("lower")
+    listed = {
+        Is.DETERMINER: language.determiners,
+        Is.PREPOSITION: language.prepositions,
+        Is.VERB_CUE: language.verb_cues,
+        Is.CONJUNCTION: language.conjunctions,
+        Is.ARTICLE: language.articles,
+        Is.GENITIVE: language.genitives,
+        Is.PARTICLE: language.name_particles,
+        Is.COPULA: language.copulas,
+        Is.KIND_AFTER: language.kind_after,
+    }
+    stop_words = [
+        *language.determiners,
+        *language.prepositions,
+        *language.verb_cues,
+        *language.conjunctions,
+        *language.other_stop_words,
+    ]
+    upper = word.str.contains(r"^\p{Lu}[^\p{Ll}]*\p{Lu}[^\p{Ll}]*$")
+    stop = lower.is_in(stop_words) & ~upper
+    lettered = word.str.contains(r"\p{L}") & ~word.str.contains(rf"^[\d.-]+(?:{language.ordinal})$")
+    lettered &= word.str.len_bytes() <= 80
+    capital = lettered & word.str.contains(r"^(?:\p{Ll}{1,2}-?)?\p{Lu}")
+    tests = {
+        Is.COMMON: lettered & ~capital & ~stop,
+        Is.CAPITAL: capital,
+        Is.CODE: lettered & word.str.contains(r"\d|^.$|\p{Lu}.*\p{Lu}"),
+        Is.STOP: stop,
+        Is.SMALL_NUMBER: word.str.contains(r"^\d\d?$"),
+        Is.TITLE: lower.is_in(language.titles),
+        Is.INITIAL: word.str.contains(r"^\p{L}$") | lower.is_in(language.abbreviations),
+        Is.UPPER: upper,
+        **{bit: word.is_in(members) for bit, members in (listed | _MARKS).items()},
+    }
+    frame = pl.DataFrame({"word": words, "lower": words.str.to_lowercase()})
+    bits = pl.sum_horizontal(test.cast(pl.Int32) * bit for bit, test in tests.items())
+    return frame.select(bits.cast(pl.Int32)).to_series().to_numpy()
+
+
+def count_words(tokens: Tokens, language: Language) -> pl.DataFrame:
+    """For each of a shard's words, how often it occurs, and how often in each telling position."""
+    traits = spelled_traits(tokens.words, language)[tokens.ids]
+    before, after = shifted(traits, -1), shifted(traits, 1)
+    as_noun = has(before, Is.DETERMINER | Is.PREPOSITION) & ~has(after, Is.DETERMINER)
+    as_verb = has(before, Is.VERB_CUE) | has(after, Is.DETERMINER)
+    # One pass counts all 16 combinations of the four positions.
+    positions = [~sentence_starts(traits), as_verb, as_noun, as_noun & ~has(after, Is.CONTENT)]
+    code = sum(position.view(np.uint8) << bit for bit, position in enumerate(positions))
+    table = np.bincount(tokens.ids * 16 + code, minlength=16 * len(tokens.words)).reshape(-1, 16)
+    combinations = np.arange(16)
+    counts = [table.sum(1), *(table[:, has(combinations, 1 << bit)].sum(1) for bit in range(4))]
+    return pl.DataFrame({"word": tokens.words, **dict(zip(_EVIDENCE, counts, strict=True))})
+
+
+def merge_word_counts(shards: Iterable[pl.LazyFrame]) -> pl.DataFrame:
+    """The sum of the shards' `count_words`, the most frequent word first."""
+    summed = pl.concat(shards).group_by("word").agg(pl.col(_EVIDENCE).sum())
+    return summed.sort("count", "word", descending=[True, False]).collect(engine="streaming")
+
+
+def learn_vocabulary(counted: pl.DataFrame, language: Language) -> Vocabulary:
+    """Tell verbs from nouns, modifiers from heads, and names from words that open a sentence."""
+    traits = spelled_traits(counted["word"], language)
+    common = has(traits, Is.COMMON)
+    frame = counted.with_row_index("id").with_columns(
+        lower=pl.col("word").str.to_lowercase(), common=common
+    )
+    frame = frame.with_columns(
+        ending=pl.when("common").then(pl.col("lower").str.slice(-3)).rank("dense"),
+        casings=pl.col("id").min().over("lower"),
+    )
+    verb = _share(frame, "as_verb", pl.col("as_verb") + pl.col("as_noun")) > 0.62
+    modifier = _share(frame, "as_head", pl.col("as_noun")) < 0.12
+    if language.nouns_are_capitalised:
+        verb = modifier = np.full(len(frame), has(traits, Is.CAPITAL).any())
+    verb = verb & common & ~has(traits, Is.CODE)
+
+    casings = frame["casings"].to_numpy().astype(np.int32)
+    # A stop word is lower case wherever it is not part of a name, however rare that form is.
+    votes = frame["inside"].to_numpy() + (has(traits, Is.STOP) & ~has(traits, Is.CAPITAL)) * 2**40
+    usual = _best_of_group(casings, votes)
+    ordinary = ~has(traits[usual], Is.CAPITAL)
+
+    traits = np.where(verb, traits ^ (Is.COMMON | Is.VERB), traits)
+    traits |= ordinary * np.int32(Is.ORDINARY) | (modifier & common) * np.int32(Is.MODIFIER)
+    shape = pl.col("word").str.replace_all(r"\d", "0")
+    is_number = pl.col("word").str.contains(r"^[\d.-]+$")
+    context = frame.select(
+        pl.when(is_number)
+        .then(pl.col("id").min().over(pl.when(is_number).then(shape)))
+        .otherwise("casings")
+    )
+    return Vocabulary(
+        words=counted["word"],
+        counts=counted["count"].to_numpy(),
+        traits=traits.astype(np.int32),
+        usual=usual,
+        context=context.to_series().to_numpy().astype(np.int32),
+    )
+
+
+def _share(frame: pl.DataFrame, part: str, whole: pl.Expr) -> np.ndarray:
+    """part / whole for each word, smoothed towards the mean of the words with the same ending."""
+    own = (pl.col(part) / whole).fill_nan(None)
+    prior = (own.sum().over("ending") + 0.3) / (own.count().over("ending") + 1)
+    return frame.select((pl.col(part) + 2 * prior) / (whole + 2)).to_series().to_numpy()
+
+
+def _best_of_group(groups: Ints, votes: Ints) -> Ints:
+    """For each item, the member of its group with the most votes, or the first among equals."""
+    most = np.zeros(len(groups), np.int64)
+    np.maximum.at(most, groups, votes)
+    winners = np.flatnonzero(votes == most[groups])[::-1]
+    best = np.zeros(len(groups), np.int32)
+    best[groups[winners]] = winners
+    return best[groups]
