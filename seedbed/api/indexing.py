@@ -1,0 +1,200 @@
+"""Building an index, as steps that a flow can run as tasks.
+
+    build = plan_build(layout, corpus, paths, options)
+    with building(build):
+        for stage in STAGE_LABELS:
+            for part in range(count_parts(build, stage)):   # in any order, or at once
+                run_stage(build, stage, part)
+        publish(build)
+
+Each build works in a private folder, so builds never meet, even two of one corpus.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+from pydantic import BaseModel, ConfigDict
+
+from seedbed.api.corpus import Corpus
+from seedbed.api.ingest import ingest
+from seedbed.api.stages import pipeline
+from seedbed.errors import SeedbedError
+from seedbed.options.indexing import IndexOptions
+from seedbed.storage import catalog, holds, indexes, records
+from seedbed.storage.layout import Layout, check_name
+from seedbed.storage.schema.runs import CORPUS_BUILDS, CURRENT_INDEXES
+from seedbed.storage.sources import scan
+
+INGEST = "ingest"
+_STAGES = {stage.name: stage for stage in pipeline.STAGES}
+STAGE_LABELS = {INGEST: "Reading files"} | {name: s.label for name, s in _STAGES.items()}
+"""Each stage's name, in order, with the words that show its progress."""
+
+_GB_PER_PART = 0.5
+
+
+class Build(BaseModel):
+    """A small reference to one build. `key` names its result; `attempt` its private folder."""
+
+    model_config = ConfigDict(frozen=True)
+
+    workspace: Path
+    corpus: str
+    paths: tuple[str, ...]
+    options: IndexOptions
+    digest: str
+    key: str
+    attempt: str
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(self.workspace)
+
+    @property
+    def work(self) -> Path:
+        return self.layout.tmp / f"build-{self.attempt}"
+
+
+def plan_build(
+    layout: Layout, corpus: str, paths: Iterable[str | os.PathLike[str]], options: IndexOptions
+) -> Build:
+    """Look at the sources and name the index they give. The same inputs give the same key."""
+    corpus = check_name(corpus, "corpus")
+    absolute = tuple(str(Path(path).expanduser().absolute()) for path in paths)
+    digest = scan(absolute, layout.root).digest
+    inputs = [corpus, digest, options.model_dump(exclude={"memory_gb"}), pipeline.VERSION]
+    return Build(
+        workspace=layout.root,
+        corpus=corpus,
+        paths=absolute,
+        options=options,
+        digest=digest,
+        key=hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:20],
+        attempt=uuid.uuid4().hex,
+    )
+
+
+def plan_rebuild(layout: Layout, corpus: str) -> Build:
+    """Plan a build from the paths and options that gave the corpus its current index."""
+    key = indexes.current_key(layout, corpus)
+    builds = records.read(layout, CORPUS_BUILDS, corpus).filter(index_key=pl.lit(key, pl.String))
+    if builds.is_empty():
+        raise SeedbedError(f"There is no corpus {corpus!r} to build again. Use `seedbed index`.")
+    last = builds.sort("published_at").row(-1, named=True)
+    options = IndexOptions.parse(**json.loads(last["options"]))
+    return plan_build(layout, corpus, last["paths"], options)
+
+
+@contextmanager
+def building(build: Build) -> Iterator[None]:
+    """Give the build its private folder, safe from `clean`, and remove it however the build ends."""
+    layout = build.layout
+    with ExitStack() as stack:
+        stack.enter_context(holds.make(layout, build.work))
+        stack.callback(shutil.rmtree, build.work, ignore_errors=True)
+        for folder in ("done", "index", "tables"):
+            (build.work / folder).mkdir()
+        # The index is either there already, or will be this folder under a new name.
+        for index in (layout.index(build.key), build.work / "index"):
+            if hold := holds.share(index):
+                stack.enter_context(hold)
+        yield
+
+
+def is_built(build: Build) -> bool:
+    """Whether a whole index with the build's key is in the workspace."""
+    return indexes.damage(build.layout.index(build.key)) is None
+
+
+def is_done(build: Build, stage: str, part: int = 0) -> bool:
+    return _done_marker(build, stage, part).exists() or is_built(build)
+
+
+def count_parts(build: Build, stage: str) -> int:
+    """How many independent parts a stage has. Ask once the stages before it are done."""
+    return 1 if stage == INGEST or is_built(build) else _STAGES[stage].parts(_job(build))
+
+
+def workers(build: Build) -> int:
+    """How many parts may run at once, given the cores and the memory allowed."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, int(build.options.memory_gb / _GB_PER_PART)))
+
+
+def run_stage(build: Build, stage: str, part: int = 0) -> None:
+    """Run one part of a stage, unless it is done. Safe to repeat after a fault."""
+    if is_done(build, stage, part):
+        return
+    if stage == INGEST:
+        _ingest(build)
+    else:
+        _STAGES[stage].run(_job(build), part)
+    _done_marker(build, stage, part).touch()
+
+
+def run_stages(build: Build) -> None:
+    """Run every stage, the parts of each on a pool of threads."""
+    with ThreadPoolExecutor(workers(build)) as pool:
+        for stage in STAGE_LABELS:
+            list(pool.map(partial(run_stage, build, stage), range(count_parts(build, stage))))
+
+
+def publish(build: Build) -> bool:
+    """Make the build's index the corpus's current one. Returns whether it was not already."""
+    layout = build.layout
+    catalog.refresh(layout)
+    changed = not is_built(build)
+    if changed:
+        indexes.publish(layout, build.work / "index", build.key)
+    changed |= indexes.current_key(layout, build.corpus) != build.key
+    # The record comes first: `corpora` ignores it until the link points to its index.
+    _record(build, changed)
+    indexes.make_current(layout, build.corpus, build.key)
+    return changed
+
+
+def _record(build: Build, changed: bool) -> None:
+    recipe = {"paths": list(build.paths), "options": build.options.model_dump_json()}
+    earlier = records.read(build.layout, CORPUS_BUILDS, build.corpus).filter(index_key=build.key)
+    if not changed and earlier.sort("published_at").tail(1).select(*recipe).to_dicts() == [recipe]:
+        return
+    summary = Corpus(build.layout.index(build.key)).summary
+    row = {
+        "corpus": build.corpus,
+        "index_key": build.key,
+        "documents": summary.documents,
+        "words": summary.words,
+        "terms": summary.terms,
+        "published_at": datetime.now(UTC),
+    }
+    records.append(build.layout, CORPUS_BUILDS, [row | recipe])
+
+
+def _ingest(build: Build) -> None:
+    sources = scan(build.paths, build.workspace)
+    if sources.digest != build.digest:
+        raise SeedbedError(
+            f"The files of the corpus {build.corpus!r} changed while it was being indexed. "
+            "Nothing was published. Run the command again."
+        )
+    ingest(build.layout, sources, build.options, build.work)
+    table = build.work / "tables" / f"{CURRENT_INDEXES.name}.parquet"
+    pl.DataFrame({"index_key": [build.key]}).write_parquet(table)
+
+
+def _job(build: Build) -> pipeline.Job:
+    return pipeline.Job(work=build.work, corpus=build.corpus, options=build.options)
+
+
+def _done_marker(build: Build, stage: str, part: int) -> Path:
+    return build.work / "done" / f"{stage}-{part}"

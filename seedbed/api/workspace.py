@@ -1,0 +1,136 @@
+"""A folder of corpora, lists and runs: the entry point of the Python API."""
+
+import contextlib
+import difflib
+import os
+import shlex
+import weakref
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from seedbed.errors import SeedbedError
+from seedbed.storage import catalog, holds, indexes, records
+from seedbed.storage.layout import DEFAULT_ROOT, ROOT_VARIABLE, Layout, check_name
+from seedbed.storage.schema.runs import CORPUS_BUILDS
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+    from seedbed.api.corpus import Corpus
+    from seedbed.api.lists.collection import Lists
+    from seedbed.api.sql import Parameters
+
+PathLike = str | os.PathLike[str]
+
+
+class Workspace:
+    """The workspace at `path`, else at $SEEDBED_WORKSPACE, else at ./seedbed-data.
+
+    The folder is made when something is first stored.
+    """
+
+    def __init__(self, path: PathLike | None = None) -> None:
+        self.layout = Layout(path or os.environ.get(ROOT_VARIABLE) or DEFAULT_ROOT)
+        self._open: dict[str, tuple[str, Corpus]] = {}
+        if self.layout.exists():
+            # Look-ups do not need the catalog, so they go on where it cannot be written.
+            with contextlib.suppress(OSError):
+                catalog.refresh(self.layout)
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.layout.root)!r})"
+
+    @cached_property
+    def lists(self) -> "Lists":
+        from seedbed.api.lists.collection import Lists
+
+        return Lists(self)
+
+    def corpora(self) -> pl.DataFrame:
+        """Each corpus with its current index, paths and options: the rows of `corpora` in SQL."""
+        builds = records.read(self.layout, CORPUS_BUILDS).sort("corpus", "published_at")
+        current = builds.filter(pl.col("index_key").is_in(list(indexes.current_keys(self.layout))))
+        return current.unique("corpus", keep="last", maintain_order=True)
+
+    def corpus(self, name: str, key: str | None = None) -> "Corpus":
+        """The corpus as its current index has it, or as the index `key` does.
+
+        The Corpus keeps to that index whatever is published later, and `clean` leaves the index
+        alone for as long as the object lives.
+        """
+        name = check_name(name, "corpus")
+        key = key or indexes.current_key(self.layout, name)
+        if key is None:
+            raise self._unknown_corpus(name)
+        if name not in self._open or self._open[name][0] != key:
+            self._open[name] = key, self._load(name, key)
+        return self._open[name][1]
+
+    def index(self, name: str, paths: PathLike | Iterable[PathLike], **options: Any) -> "Corpus":
+        """Index files, folders and globs as the corpus `name`, without Prefect.
+
+        `options` are the fields of IndexOptions. Nothing is built again if nothing has changed.
+        """
+        from seedbed.api import indexing
+        from seedbed.options.indexing import IndexOptions
+
+        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+        build = indexing.plan_build(self.layout, name, paths, IndexOptions.parse(**options))
+        with indexing.building(build):
+            indexing.run_stages(build)
+            indexing.publish(build)
+            return self.corpus(name, build.key)
+
+    def connect(self, within: catalog.Within | None = None) -> "DuckDBPyConnection":
+        """A DuckDB connection with every view. Holding it open blocks nothing."""
+        from seedbed.api.runs import mark_crashed
+
+        with contextlib.suppress(OSError):  # A full or read-only disk can still be queried.
+            mark_crashed(self.layout)
+        return catalog.connect(self.layout, within)
+
+    def sql(
+        self,
+        query: str,
+        parameters: "Parameters | None" = None,
+        *,
+        within: catalog.Within | None = None,
+    ) -> pl.DataFrame:
+        """Run a query. `parameters` fill its `?` or `$name` marks.
+
+        `within={"list": ["metals"]}` reads only those lists' records, which is quicker.
+        """
+        from seedbed.api import sql
+
+        with self.connect(within) as connection:
+            return sql.run(self.layout, connection, query, parameters)
+
+    def _load(self, name: str, key: str) -> "Corpus":
+        from seedbed.api.corpus import Corpus
+
+        folder = self.layout.index(key)
+        hold = holds.share(folder)
+        problem = indexes.damage(folder)
+        if hold is None or problem:
+            raise SeedbedError(
+                f"The index of the corpus {name!r} cannot be used: {problem or 'it was removed'}. "
+                "Lists and judgments are unharmed. Run `seedbed refresh` to build it again."
+            )
+        corpus = Corpus(folder)
+        weakref.finalize(corpus, hold.__exit__)
+        return corpus
+
+    def _unknown_corpus(self, name: str) -> SeedbedError:
+        known = self.corpora()["corpus"].to_list()
+        folded = {other.casefold(): other for other in known}
+        if near := difflib.get_close_matches(name.casefold(), folded, n=1):
+            hint = f"Did you mean {folded[near[0]]!r}? "
+        else:
+            hint = f"It has {', '.join(map(repr, known[:10]))}. " if known else ""
+        return SeedbedError(
+            f"There is no corpus {name!r} in the workspace {self.layout.root}. {hint}"
+            f"Build it with `seedbed index {shlex.quote(name)} PATH`, or pick another --workspace."
+        )

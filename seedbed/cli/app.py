@@ -1,0 +1,69 @@
+"""The `seedbed` command: its subcommands, and the one place where errors become messages."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from cyclopts import App, CycloptsError, Parameter
+
+from seedbed.cli.output import note
+from seedbed.errors import SeedbedError, SeedbedWarning
+
+# Each is the function of that name in the module of that name, imported only when it is run.
+COMMANDS = {
+    "expand": "Take a quick look at what some seeds give. Stores nothing.",
+    "sql": "Query the workspace. Opens a prompt if no query is given.",
+}
+
+app = App(
+    name="seedbed",
+    help="Your own text and a few examples give the whole category.",
+    default_parameter=Parameter(negative_iterable=(), negative_none=()),
+    result_action="return_int_as_exit_code_else_zero",
+)
+for position, (function, summary) in enumerate(COMMANDS.items()):
+    app.command(
+        f"seedbed.cli.{function}:{function}",
+        name=function.rstrip("_"),
+        help=summary,
+        sort_key=position,
+    )
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line and return its exit status: 2 for a user's mistake, 1 for a fault."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", SeedbedWarning)
+        warnings.showwarning = _show_warning
+        try:
+            status: int = app(_command_first(arguments), exit_on_error=False, print_error=False)
+            sys.stdout.flush()
+        except (SeedbedError, CycloptsError) as error:
+            note(f"error: {error}")
+            return 2
+        except BrokenPipeError:  # As in `seedbed ... | head`.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
+        except OSError as error:
+            note(f"error: {error}. What was stored before is unharmed. Fix this and run again.")
+            return 1
+    return status
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))
+
+
+def _command_first(arguments: Sequence[str]) -> list[str]:
+    """Allow `seedbed --workspace DIR COMMAND` too, by handing the option to the command."""
+    first = arguments[0] if arguments else ""
+    width = 2 if first == "--workspace" else 1 if first.startswith("--workspace=") else 0
+    option, rest = list(arguments[:width]), list(arguments[width:])
+    end = rest.index("--") if "--" in rest else len(rest)
+    return rest[:end] + option + rest[end:]
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    note(f"warning: {message}")

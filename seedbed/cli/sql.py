@@ -1,0 +1,98 @@
+"""`seedbed sql`: one query, a script on stdin, or a prompt."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+
+import duckdb
+
+from seedbed.api.sql import run
+from seedbed.api.workspace import Workspace
+from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
+from seedbed.cli.output import note, print_rows
+from seedbed.errors import SeedbedError
+
+_GREETING = "End a query with ;  .tables lists the views, .schema NAME explains one, .quit leaves."
+_TABLES = "SELECT view_name AS name, comment FROM duckdb_views() WHERE NOT internal ORDER BY name"
+_SCHEMA = """
+    SELECT column_name AS name, data_type AS type, comment FROM duckdb_columns()
+    WHERE table_name = ? ORDER BY column_index
+"""
+
+
+def sql(
+    query: str | None = None,
+    /,
+    *,
+    format: RowFormat = "table",
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+) -> None:
+    """Query the workspace. Opens a prompt if no query is given.
+
+    Args:
+        query: DuckDB SQL, or `.tables` to list the views, or `.schema NAME` to explain one.
+    """
+    store = Workspace(workspace)
+    if not store.layout.exists():
+        raise SeedbedError(
+            f"There is no workspace at {store.layout.root}. Start one with `seedbed index` or "
+            "`seedbed demo`, or pick another --workspace."
+        )
+    with store.connect() as connection:
+
+        def answer(text: str) -> None:
+            rows = run(store.layout, connection, *_expand_shortcut(text))
+            if rows.width:
+                print_rows(rows, format)
+
+        if query is not None or not sys.stdin.isatty():
+            answer(sys.stdin.read() if query is None else query)
+            return
+        note(_GREETING)
+        for typed in _prompt():
+            try:
+                answer(typed)
+            except SeedbedError as error:
+                note(f"error: {error}")
+            except KeyboardInterrupt:
+                note("Stopped.")
+
+
+def _expand_shortcut(text: str) -> tuple[str, list[str] | None]:
+    match text.strip().rstrip(";").split():
+        case [".tables"]:
+            return _TABLES, None
+        case [".schema", name]:
+            return _SCHEMA, [name]
+        case [word, *_] if word.startswith("."):
+            raise SeedbedError(f"{text.strip()!r} is not a shortcut. Use .tables or .schema NAME.")
+    return text, None
+
+
+def _prompt() -> Iterator[str]:
+    """Each query typed, until Ctrl-D or .quit. Ctrl-C drops a half-typed one."""
+    with contextlib.suppress(ImportError):
+        import readline  # noqa: F401  (Importing it gives input() editing and history.)
+    text = ""
+    while True:
+        try:
+            text += input("     ... " if text else "seedbed> ") + "\n"
+        except KeyboardInterrupt:
+            text = ""
+            print()
+        except EOFError:
+            print()
+            return
+        if text.strip().rstrip(";") in (".quit", ".exit", "quit", "exit"):
+            return
+        if not text.strip():
+            text = ""
+        elif text.lstrip().startswith(".") or _is_finished(text):
+            yield text
+            text = ""
+
+
+def _is_finished(text: str) -> bool:
+    """Whether the last token is a semicolon, and so not one in a string or a comment."""
+    tokens = duckdb.tokenize(text)
+    return bool(tokens) and text.encode()[tokens[-1][0] :].startswith(b";")

@@ -1,0 +1,94 @@
+"""SQL over a workspace: views in memory for seedbed, and in catalog.duckdb for other tools.
+
+Both hold only views over immutable files, so no connection ever blocks a run.
+"""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from seedbed.storage import atomic, indexes, records, schema, views
+from seedbed.storage.layout import Layout
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+Within = Mapping[str, Sequence[str]]
+"""For a partition column (corpus, list or run_id), the only values whose records are read."""
+
+# DuckDB would otherwise download an extension that a query happens to need.
+_OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
+
+
+def connect(layout: Layout, within: Within | None = None) -> "DuckDBPyConnection":
+    """A connection with every view. It sees each run and index published while it is open."""
+    refresh(layout)
+    connection = _open()
+    connection.execute(f"SET temp_directory = {views.literal(layout.tmp / 'spill')}")
+    connection.execute(";".join(views.define(_placeholders(layout), _files(layout, within or {}))))
+    return connection
+
+
+def refresh(layout: Layout) -> None:
+    """Rebuild catalog.duckdb if it is missing, the workspace has moved or the schema is new."""
+    stamp = layout.root / ".catalog"
+    wanted = hashlib.sha256(repr((layout.root, views.relations())).encode()).hexdigest().encode()
+    made = (layout.catalog, _empty_index(layout), stamp)
+    if all(path.exists() for path in made) and stamp.read_bytes() == wanted:
+        return
+    _write_database(layout, _empty_index(layout), map(views.create_table, schema.INDEX_TABLES))
+    statements = views.define(_placeholders(layout), _files(layout, {}), _guard(layout))
+    _write_database(layout, layout.catalog, statements)
+    atomic.write(stamp, wanted, layout.scratch())
+
+
+def _open() -> "DuckDBPyConnection":
+    import duckdb  # Look-ups only call refresh, which seldom gets here.
+
+    return duckdb.connect(config=_OFFLINE)
+
+
+def _write_database(layout: Layout, target: Path, statements: Iterable[str]) -> None:
+    draft = layout.scratch()
+    with _open() as connection:
+        # DuckDB 1.x clients cannot open the default format of 2.0.
+        connection.execute(f"ATTACH {views.literal(draft)} AS draft (STORAGE_VERSION 'v1.0.0')")
+        connection.execute(";".join(["USE draft", "BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
+    atomic.publish(draft, target)
+
+
+def _guard(layout: Layout) -> str:
+    """A condition that fails in a copy of the catalog, whose paths still name the original."""
+    message = (
+        "This catalog was made for a workspace at another path. "
+        "Run seedbed sql once on this workspace to rebuild it."
+    )
+    return f"""(
+        SELECT CASE WHEN count(*) > 0 THEN true ELSE error({views.literal(message)}) END
+        FROM duckdb_databases() WHERE path = {views.literal(layout.catalog)}
+    )"""
+
+
+def _empty_index(layout: Layout) -> Path:
+    """An index of no corpus, so that the glob over current/ always matches."""
+    return layout.current / "_" / indexes.DATABASE
+
+
+def _placeholders(layout: Layout) -> views.Files:
+    paths = {table.name: records.placeholder(layout, table) for table in schema.RECORDS}
+    paths |= {table.name: _empty_index(layout) for table in schema.INDEX_TABLES}
+    return {name: [views.escape_glob(path)] for name, path in paths.items()}
+
+
+def _files(layout: Layout, within: Within) -> views.Files:
+    every_index = f"{views.escape_glob(layout.current)}/*/{indexes.DATABASE}"
+    files = {table.name: [every_index] for table in schema.INDEX_TABLES}
+    for table in schema.RECORDS:
+        if table.partition is not None and table.partition in within:
+            chosen = (records.folder(layout, table, v) for v in {None, *within[table.partition]})
+            folders = sorted(views.escape_glob(f) for f in chosen if any(f.glob("*.parquet")))
+        else:
+            folders = [f"{views.escape_glob(layout.records / table.name)}/*"]
+        files[table.name] = [f"{folder}/*.parquet" for folder in folders]
+    return files

@@ -1,0 +1,76 @@
+"""Marks on folders that are in use, so that nothing cleans them away.
+
+A hold is an advisory lock that nobody ever waits for. The system drops it when its process
+dies, which is how dead runs and their leftovers are told from live ones. It is put on the folder
+itself, so it follows a rename, and a copy of the workspace does not share it.
+"""
+
+import fcntl
+import os
+import shutil
+import weakref
+from pathlib import Path
+from typing import Self
+
+from seedbed.storage.layout import Layout
+
+
+class Hold:
+    """Lasts until it is released, garbage-collected, or its process ends."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.release = weakref.finalize(self, os.close, descriptor)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
+
+
+def share(folder: Path) -> Hold | None:
+    """Mark a folder as in use. None if it is gone, or is being removed."""
+    return _take(folder, fcntl.LOCK_SH)
+
+
+def claim(folder: Path) -> Hold | None:
+    """Take a folder that nobody uses. None if it is in use, or gone."""
+    return _take(folder, fcntl.LOCK_EX)
+
+
+def make(layout: Layout, folder: Path) -> Hold:
+    """Make a folder that is held from the moment it appears under its name."""
+    draft = layout.scratch()
+    draft.mkdir()
+    hold = share(draft)
+    if hold is None:
+        raise FileNotFoundError(f"{draft} was removed as soon as it was made")
+    draft.rename(folder)
+    return hold
+
+
+def discard(layout: Layout, folder: Path) -> None:
+    """Remove a folder, first moving it aside so that no half of it stays under its name."""
+    trash = layout.scratch()
+    try:
+        folder.rename(trash)
+    except FileNotFoundError:
+        return
+    shutil.rmtree(trash, ignore_errors=True)
+
+
+def _take(folder: Path, mode: int) -> Hold | None:
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except FileNotFoundError:
+        return None
+    hold = Hold(descriptor)
+    try:
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+        # The folder may have been moved aside between the open and the lock.
+        if os.path.samestat(os.fstat(descriptor), folder.stat()):
+            return hold
+    except (BlockingIOError, FileNotFoundError):
+        pass
+    hold.release()
+    return None

@@ -1,0 +1,113 @@
+"""Append-only tables: each append is one immutable Parquet file, so writers never meet.
+
+records/<table>/<partition>=<id>/<file>.parquet
+"""
+
+import io
+import time
+import uuid
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from seedbed.errors import SeedbedError
+from seedbed.storage import atomic
+from seedbed.storage.layout import Layout, safe_id
+from seedbed.storage.schema.model import Table
+
+_NO_VALUE = "_"  # No safe id is spelled like this.
+
+
+def append(
+    layout: Layout,
+    table: Table,
+    rows: pl.DataFrame | Sequence[Mapping[str, Any]],
+    *,
+    once: str | None = None,
+) -> bool:
+    """Store rows, all or none. They are on disk when this returns.
+
+    The rows need every column of the table, and one value in its partition column. Among appends
+    to one partition with the same `once` key only the first is stored, so a replayed step records
+    nothing twice. Returns whether anything was stored.
+    """
+    frame = rows if isinstance(rows, pl.DataFrame) else pl.DataFrame(rows, schema=table.schema)
+    if frame.is_empty():
+        return False
+    frame = frame.select(table.schema.names()).cast(table.schema)
+    name = f"{time.time_ns()}-{uuid.uuid4().hex[:12]}" if once is None else safe_id(once)
+    file = folder(layout, table, _partition_value(table, frame)) / f"{name}.parquet"
+    return _write(layout, file, frame)
+
+
+def read(
+    layout: Layout, table: Table, partition: str | None = None, *, once: str | None = None
+) -> pl.DataFrame:
+    """The rows of one list, corpus or run, or of the whole table. Sort them as you need.
+
+    `once` narrows the result to the append that had that key.
+    """
+    name = "*" if once is None else safe_id(once)
+    if partition is None:
+        files = (layout.records / table.name).glob(f"*/{name}.parquet")
+    else:
+        files = folder(layout, table, partition).glob(f"{name}.parquet")
+    return _read(sorted(files), table)
+
+
+def partitions(layout: Layout, table: Table) -> list[str]:
+    """The lists, corpora or runs that have rows in a table, reading one file of each."""
+    assert table.partition is not None
+    folders = (layout.records / table.name).glob("*=*")
+    firsts = [file for each in folders if (file := next(each.glob("*.parquet"), None))]
+    return _read(firsts, table)[table.partition].unique().sort().to_list()
+
+
+def placeholder(layout: Layout, table: Table) -> Path:
+    """The table's zero-row file, made if need be: DuckDB refuses a glob that matches nothing."""
+    file = folder(layout, table, None) / "empty.parquet"
+    if not file.exists():
+        _write(layout, file, pl.DataFrame(schema=table.schema))
+    return file
+
+
+def _partition_value(table: Table, frame: pl.DataFrame) -> str | None:
+    if table.partition is None:
+        return None
+    value, *others = frame[table.partition].unique().to_list()
+    if others or value is None:
+        raise ValueError(f"An append to {table.name} needs one {table.partition} in all its rows")
+    # SQL takes run ids from the folder names, which is what lets it skip the other runs.
+    if table.partition == "run_id" and safe_id(value) != value:
+        raise ValueError(f"A run id has only lower-case letters, digits and dashes: {value!r}")
+    return str(value)
+
+
+def folder(layout: Layout, table: Table, value: str | None) -> Path:
+    """Where the rows with this value in the table's partition column are filed."""
+    identifier = _NO_VALUE if value is None else safe_id(value)
+    return layout.records / table.name / f"{table.partition or 'all'}={identifier}"
+
+
+def _write(layout: Layout, file: Path, frame: pl.DataFrame) -> bool:
+    content = io.BytesIO()
+    frame.write_parquet(content)
+    return atomic.write_once(file, content.getvalue(), layout.scratch())
+
+
+def _read(files: list[Path], table: Table) -> pl.DataFrame:
+    if not files:
+        return pl.DataFrame(schema=table.schema)
+    try:
+        return pl.scan_parquet(
+            files, schema=table.schema, glob=False, hive_partitioning=False
+        ).collect()
+    except pl.exceptions.PolarsError as error:
+        if len(files) > 1:  # Find the file to blame.
+            return pl.concat(_read([file], table) for file in files)
+        raise SeedbedError(
+            f"{files[0]} is damaged ({error}). Restore it from a backup, or move it out of the "
+            "workspace to go on without its rows."
+        ) from error

@@ -1,0 +1,78 @@
+"""The SQL that turns a workspace's files into named views."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from seedbed.storage import schema
+from seedbed.storage.schema.model import Table, View
+
+Files = Mapping[str, Sequence[str]]
+"""For each stored table, the globs that it is read from."""
+
+
+def literal(text: str | Path) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def escape_glob(path: Path) -> str:
+    """A glob that matches only this path."""
+    return re.sub(r"[\[*?]", r"[\g<0>]", str(path))
+
+
+def define(placeholders: Files, files: Files, guard: str = "true") -> Iterator[str]:
+    """Statements that create every view. A stored table is read only where `guard` holds.
+
+    DuckDB lists a view's files when the view is created, and again for each view built on it.
+    So the views get their globs from macros, which name the real files only at the end: opening
+    a workspace then costs the same however many files it has.
+    """
+    yield from _point_at(placeholders)
+    for table in schema.RECORDS:
+        yield _stored(table, f"read_parquet({_macro(table.name)}, {_hive(table)})", guard)
+    for table in schema.INDEX_TABLES:
+        source = f"read_duckdb({_macro(table.name)}, table_name = {literal(table.name)})"
+        yield _stored(table, source, guard)
+    for view in schema.VIEWS:
+        yield f"CREATE VIEW {identifier(view.name)} AS {view.sql}"
+    for relation in relations():
+        name = identifier(relation.name)
+        yield f"COMMENT ON VIEW {name} IS {literal(relation.comment)}"
+        for column in relation.columns:
+            yield f"COMMENT ON COLUMN {name}.{identifier(column.name)} IS {literal(column.comment)}"
+    yield from _point_at(files)
+
+
+def relations() -> tuple[Table | View, ...]:
+    return (*schema.RECORDS, *schema.INDEX_TABLES, *schema.VIEWS)
+
+
+def create_table(table: Table) -> str:
+    columns = ", ".join(f"{identifier(c.name)} {c.sql_type}" for c in table.columns)
+    return f"CREATE TABLE {identifier(table.name)} ({columns})"
+
+
+def _stored(table: Table, source: str, guard: str) -> str:
+    columns = ", ".join(
+        f"{identifier(c.name)}::{c.sql_type} AS {identifier(c.name)}" for c in table.columns
+    )
+    return f"CREATE VIEW {identifier(table.name)} AS SELECT {columns} FROM {source} WHERE {guard}"
+
+
+def _hive(table: Table) -> str:
+    if table.partition == "run_id":  # Without the type, an id that looks like a number is cast.
+        return "hive_partitioning = true, hive_types = {'run_id': 'VARCHAR'}"
+    return "hive_partitioning = false"  # These folders are named by safe ids, not by values.
+
+
+def _macro(table: str) -> str:
+    return f"files_of_{table}()"
+
+
+def _point_at(files: Files) -> Iterator[str]:
+    for table, globs in files.items():
+        yield f"CREATE OR REPLACE MACRO {_macro(table)} AS [{', '.join(map(literal, globs))}]"
