@@ -1,0 +1,56 @@
+"""One spelling for characters that editors and keyboards vary: accents, quotes and spaces."""
+
+from collections.abc import Callable, Iterable
+
+import polars as pl
+
+_REPLACEMENTS = {
+    **dict.fromkeys("‘’‚‛ʼ", "'"),
+    **dict.fromkeys("“”„‟", '"'),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **{"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"},
+}
+# Soft hyphens, zero-width spaces, direction marks and byte-order marks. The zero-width joiners
+# stay, because Persian and Indic spelling needs them.
+_INVISIBLE = r"\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+_ODD_SPACE = r"\p{Cc}[\s--\x20]"
+# A superset of the characters that NFC can change. Normalising is slow, and most lines have none.
+_UNCOMPOSED = (
+    r"\p{M}\u0374\u037e\u0387\u0958-\u0fb9\u1100-\u11ff\u1f71-\u2001\u2126-\u212b\u2329\u232a"
+    r"\u2adc\uf900-\ufb4e\U00011000-\U0001d1c0\U0002f800-\U0002fa1d"
+)
+_UNTIDY = f"[{''.join(_REPLACEMENTS)}{_INVISIBLE}{_ODD_SPACE}{_UNCOMPOSED}]|  "
+
+
+def tidy(lines: pl.Series) -> pl.Series:
+    """Each string as one line in NFC, with straight quotes, single plain spaces and no margins."""
+    return change_rows(lines, lines.str.contains(_UNTIDY), _tidy).str.strip_chars(" ")
+
+
+def _tidy(lines: pl.Series) -> pl.Series:
+    return (
+        lines.str.replace_all(f"[{_INVISIBLE}]", "")
+        .str.replace_many(_REPLACEMENTS)
+        .str.replace_all(f"[ {_ODD_SPACE}]{{2,}}|[{_ODD_SPACE}]", " ")
+        .str.normalize("NFC")
+    )
+
+
+def change_rows(
+    texts: pl.Series, chosen: pl.Series, change: Callable[[pl.Series], pl.Series]
+) -> pl.Series:
+    """Apply a costly change to the chosen rows only, which `when/then` would not do."""
+    rows = chosen.arg_true()
+    return texts.clone().scatter(rows, change(texts.gather(rows))) if len(rows) else texts
+
+
+def strings(values: Iterable[str | None]) -> pl.Series:
+    """A string column. JSON can spell half a surrogate pair, which becomes U+FFFD."""
+    values = list(values)
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except UnicodeEncodeError:
+        return strings(
+            value and value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            for value in values
+        )

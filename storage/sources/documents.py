@@ -1,0 +1,72 @@
+"""Read one file of any format as documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from seedbed.options.reading import ReadOptions
+from seedbed.storage.sources.formats import Format
+from seedbed.storage.sources.header import Columns
+from seedbed.storage.sources.office import docx_html, pdf_text
+from seedbed.storage.sources.opening import checked, open_text, read_text
+from seedbed.storage.sources.passages import break_before
+from seedbed.storage.sources.tables import TABLE_FORMATS, table_batches
+
+TEXT_PART = 4_000_000
+"""A text file longer than this many characters is read as several documents."""
+
+PARSED_FORMATS = ("html", "markdown", "docx")
+"""Formats whose paragraphs and lists come from their markup, with no guessing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    text: str
+    part: int | None = None
+    note: str | None = None
+    """What the user should know about how the file was read."""
+
+
+def read_documents(
+    path: Path, kind: Format, options: ReadOptions
+) -> Iterator[Document | pl.DataFrame]:
+    """The raw documents of a file. A table gives frames of `row`, `text` and `title`."""
+    if kind in TABLE_FORMATS:
+        yield from _rows(path, options)
+    elif kind == "text":
+        yield from _text_parts(path, options.encoding)
+    elif kind == "pdf":
+        text, note = pdf_text(path)
+        yield Document(text, note=note)
+    else:
+        from seedbed.storage.sources.markup import html_text, markdown_text
+
+        source = docx_html(path) if kind == "docx" else read_text(path, options.encoding)
+        yield Document(markdown_text(source) if kind == "markdown" else html_text(source))
+
+
+def _rows(path: Path, options: ReadOptions) -> Iterator[pl.DataFrame]:
+    name = options.text_column
+    titled = name != "title"
+    advice = "Name the one that holds the text with --text-column."
+    columns = Columns([name], ["title"] if titled else [], advice=advice)
+    for batch in table_batches(path, columns, options.encoding):
+        title = pl.nth(2).str.head(300) if titled else pl.lit(None, pl.String)
+        yield batch.select(row=pl.nth(0), text=pl.nth(1), title=title)
+
+
+def _text_parts(path: Path, encoding: str) -> Iterator[Document]:
+    # Asking for a whole part would allocate that much for each of many tiny files.
+    size = min(TEXT_PART, max(path.stat().st_size * 4, 1 << 14))
+    text, part = "", 0
+    with open_text(path, encoding) as file:
+        while block := file.read(size):
+            text += checked(block, path, encoding)
+            while len(text) > TEXT_PART:
+                end = break_before(text, 0, TEXT_PART)
+                part += 1
+                yield Document(text[:end], part)
+                text = text[end:]
+    yield Document(text, part + 1 if part else None)

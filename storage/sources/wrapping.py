@@ -1,0 +1,99 @@
+"""Rejoin hard-wrapped lines and gather bulleted lists, in plain text."""
+
+import re
+from itertools import pairwise
+from statistics import median
+
+from seedbed.storage.sources.enumerations import BULLET
+
+MARKER = r"(?:[-*+–] +|[•◦▪▫‣●○■·\uf0b7\uf0a7] *|\(?(?:[0-9]{1,3}|[a-z])\) +|[0-9]{1,3}\. +)"
+"""What starts an item of a list. Python and Polars both read this pattern."""
+
+MIN_WIDTH, MAX_WIDTH = 20, 160
+_MARKER = re.compile(MARKER)
+_CLOSED = re.compile(r"""[.!?:…。][)\]"'»]*$""")
+_UNFINISHED = re.compile(r"(?:[,;]|\w-|\b[a-z]{1,3})$")
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def reflow(text: str) -> str:
+    """Tidy lines as one line for each paragraph and each list."""
+    lines = text.split("\n")
+    width = _wrap_width(lines)
+    words = set(_WORD.findall(text.lower())) if width and "-\n" in text else set()
+    paragraphs: list[list[str]] = []
+    in_list = False
+    for previous, line in pairwise(["", *lines]):
+        if not line:
+            continue
+        marker = _MARKER.match(line)
+        wrapped = bool(previous and width) and _continues(previous, line, width)
+        # In "on May\n12. The", the number ends a sentence. It does not start a list.
+        if marker and wrapped and not in_list and _is_open(previous) and not _is_first(marker):
+            marker = None
+        if marker:
+            item = line[marker.end() :]
+            if in_list and item:
+                paragraphs[-1] += [BULLET, item]
+            elif item:
+                paragraphs.append([item])
+                in_list = True
+        elif wrapped and paragraphs:
+            _join(paragraphs[-1], line, words)
+        else:
+            paragraphs.append([line])
+            in_list = False
+    return "\n".join(map("".join, paragraphs))
+
+
+def _wrap_width(lines: list[str]) -> float:
+    """The usual length of the lines that were wrapped, or 0 if the text is not hard-wrapped.
+
+    Wrapped prose has many lines that stop in mid-sentence at about the same column. Text with a
+    paragraph, a heading or a ticket on each line does not.
+    """
+    if not any(_CLOSED.search(line[-5:]) for line in lines):
+        return 0
+    breaks = [
+        (line, following)
+        for line, following in pairwise(lines)
+        if following and len(line) >= MIN_WIDTH and _is_open(line) and not _MARKER.match(following)
+    ]
+    if not breaks or (width := median(len(line) for line, _ in breaks)) > MAX_WIDTH:
+        return 0
+    if sum(len(line) for line in lines if len(line) > 2 * width) > sum(map(len, lines)) / 2:
+        return 0
+    even = [(a, b) for a, b in breaks if _is_full(a, b, width) and len(a) <= 1.25 * width]
+    unfinished = sum(b[0].islower() or bool(_UNFINISHED.search(a[-5:])) for a, b in even)
+    capitals = all(line.isupper() for line, _ in even) and len(even) >= 3
+    wrapped = len(even) >= 0.7 * len(breaks) and (unfinished >= 0.3 * len(even) or capitals)
+    return width if wrapped else 0
+
+
+def _is_open(line: str) -> bool:
+    return not _CLOSED.search(line[-5:])
+
+
+def _is_first(marker: re.Match[str]) -> bool:
+    """Whether a marker can open a list: a bullet, 1 or a."""
+    return marker[0].strip("(). ") in ("1", "a") or not any(map(str.isalnum, marker[0]))
+
+
+def _is_full(line: str, following: str, width: float) -> bool:
+    """Whether the next word would have taken the line to about the usual length."""
+    return len(line) + 1 + len(following.partition(" ")[0]) >= 0.85 * width
+
+
+def _continues(line: str, following: str, width: float) -> bool:
+    return _is_full(line, following, width) or (_is_open(line) and following[0].islower())
+
+
+def _join(paragraph: list[str], line: str, words: set[str]) -> None:
+    """Append a wrapped line. A final hyphen goes if the text has the word without it elsewhere."""
+    last = paragraph[-1]
+    head, tail = re.search(r"([^\W\d_]*)(?<=\w)-$", last[-40:]), _WORD.match(line)
+    if head is None or (tail and tail[0] in ("and", "or", "und", "oder")):
+        paragraph.append(" ")
+    elif tail and head[1] and (head[1] + tail[0]).lower() in words:
+        paragraph[-1] = last[:-1]
+    paragraph.append(line)
