@@ -3,7 +3,9 @@
 Both hold only views over immutable files, so no connection ever blocks a run.
 """
 
+import contextlib
 import hashlib
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,9 +25,11 @@ _OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_
 
 def connect(layout: Layout, within: Within | None = None) -> "DuckDBPyConnection":
     """A connection with every view. It sees each run and index published while it is open."""
-    refresh(layout)
+    with contextlib.suppress(OSError):  # A full or read-only disk can still be queried.
+        refresh(layout)
     connection = _open()
-    connection.execute(f"SET temp_directory = {views.literal(layout.tmp / 'spill')}")
+    spill = layout.tmp / uuid.uuid4().hex  # DuckDB makes it if a query outgrows memory.
+    connection.execute(f"SET temp_directory = {views.literal(spill)}")
     connection.execute(";".join(views.define(_placeholders(layout), _files(layout, within or {}))))
     return connection
 
@@ -33,12 +37,12 @@ def connect(layout: Layout, within: Within | None = None) -> "DuckDBPyConnection
 def refresh(layout: Layout) -> None:
     """Rebuild catalog.duckdb if it is missing, the workspace has moved or the schema is new."""
     stamp = layout.root / ".catalog"
-    wanted = hashlib.sha256(repr((layout.root, views.relations())).encode()).hexdigest().encode()
+    statements = list(views.define(_placeholders(layout), _files(layout, {}), _guard(layout)))
+    wanted = hashlib.sha256(repr(statements).encode()).hexdigest().encode()
     made = (layout.catalog, _empty_index(layout), stamp)
     if all(path.exists() for path in made) and stamp.read_bytes() == wanted:
         return
     _write_database(layout, _empty_index(layout), map(views.create_table, schema.INDEX_TABLES))
-    statements = views.define(_placeholders(layout), _files(layout, {}), _guard(layout))
     _write_database(layout, layout.catalog, statements)
     atomic.write(stamp, wanted, layout.scratch())
 
@@ -50,12 +54,21 @@ def _open() -> "DuckDBPyConnection":
 
 
 def _write_database(layout: Layout, target: Path, statements: Iterable[str]) -> None:
+    import duckdb
+
     draft = layout.scratch()
-    with _open() as connection:
-        # DuckDB 1.x clients cannot open the default format of 2.0.
-        connection.execute(f"ATTACH {views.literal(draft)} AS draft (STORAGE_VERSION 'v1.0.0')")
-        connection.execute(";".join(["USE draft", "BEGIN", *statements, "COMMIT", "CHECKPOINT"]))
-    atomic.publish(draft, target)
+    # DuckDB 1.x clients cannot open the default format of 2.0.
+    attach = f"ATTACH {views.literal(draft)} AS draft (STORAGE_VERSION 'v1.0.0')"
+    try:
+        with _open() as connection:
+            connection.execute(f"{attach}; USE draft; BEGIN; {';'.join(statements)}")
+            connection.execute("COMMIT; CHECKPOINT")
+        atomic.publish(draft, target)
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise OSError(f"Could not write {target}: {error}") from error
+    finally:
+        draft.unlink(missing_ok=True)
+        draft.with_suffix(".wal").unlink(missing_ok=True)
 
 
 def _guard(layout: Layout) -> str:

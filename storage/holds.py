@@ -5,6 +5,7 @@ dies, which is how dead runs and their leftovers are told from live ones. It is 
 itself, so it follows a rename, and a copy of the workspace does not share it.
 """
 
+import contextlib
 import fcntl
 import os
 import shutil
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import Self
 
 from seedbed.storage.layout import Layout
+
+TRASH = ".trash"
 
 
 class Hold:
@@ -49,14 +52,16 @@ def make(layout: Layout, folder: Path) -> Hold:
     return hold
 
 
-def discard(layout: Layout, folder: Path) -> None:
-    """Remove a folder, first moving it aside so that no half of it stays under its name."""
-    trash = layout.scratch()
+def discard(layout: Layout, path: Path) -> None:
+    """Remove a folder or file, first moving it aside so that no half stays under its name."""
+    trash = layout.scratch().with_suffix(TRASH)
     try:
-        folder.rename(trash)
+        path.rename(trash)
     except FileNotFoundError:
         return
     shutil.rmtree(trash, ignore_errors=True)
+    with contextlib.suppress(OSError):
+        trash.unlink()  # rmtree leaves a file or a link.
 
 
 def _take(folder: Path, mode: int) -> Hold | None:

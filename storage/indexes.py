@@ -58,4 +58,9 @@ def publish(layout: Layout, draft: Path, key: str) -> None:
 
 
 def make_current(layout: Layout, corpus: str, key: str) -> None:
-    atomic.point(layout.link(corpus), layout.index(key), layout.scratch())
+    """Point the corpus at an index, holding it meanwhile so that `clean` cannot take it."""
+    hold = holds.share(layout.index(key))
+    if hold is None:
+        raise FileNotFoundError(f"{layout.index(key)} was cleaned away before it became current")
+    with hold:
+        atomic.point(layout.link(corpus), layout.index(key), layout.scratch())

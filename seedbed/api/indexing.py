@@ -25,6 +25,7 @@ from pathlib import Path
 import polars as pl
 from pydantic import BaseModel, ConfigDict
 
+from seedbed.api import cleaning
 from seedbed.api.corpus import Corpus
 from seedbed.api.ingest import ingest
 from seedbed.api.stages import pipeline
@@ -62,7 +63,7 @@ class Build(BaseModel):
 
     @property
     def work(self) -> Path:
-        return self.layout.tmp / f"build-{self.attempt}"
+        return self.layout.tmp / f"{self.attempt}{cleaning.BUILD}"
 
 
 def plan_build(
@@ -97,16 +98,18 @@ def plan_rebuild(layout: Layout, corpus: str) -> Build:
 
 @contextmanager
 def building(build: Build) -> Iterator[None]:
-    """Give the build its private folder, safe from `clean`, and remove it however the build ends."""
+    """Give the build a private folder, safe from `clean`, that goes however the build ends."""
     layout = build.layout
+    cleaning.free_leftovers(layout)  # A killed build may have left the disk too full for this one.
     with ExitStack() as stack:
         stack.enter_context(holds.make(layout, build.work))
         stack.callback(shutil.rmtree, build.work, ignore_errors=True)
         for folder in ("done", "index", "tables"):
             (build.work / folder).mkdir()
-        # The index is either there already, or will be this folder under a new name.
-        for index in (layout.index(build.key), build.work / "index"):
-            if hold := holds.share(index):
+        layout.cache.mkdir(exist_ok=True)
+        # The index is either there already, or will be work/index under a new name.
+        for needed in (layout.cache, layout.index(build.key), build.work / "index"):
+            if hold := holds.share(needed):
                 stack.enter_context(hold)
         yield
 

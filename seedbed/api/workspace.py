@@ -84,6 +84,15 @@ class Workspace:
             indexing.publish(build)
             return self.corpus(name, build.key)
 
+    def clean(self, *, cache: bool = False, dry_run: bool = False) -> pl.DataFrame:
+        """Free old indexes and leftovers, and with `cache` the text kept from source files.
+
+        Returns kind, path, bytes and fate. Records, and an index in use, are never touched.
+        """
+        from seedbed.api import cleaning
+
+        return cleaning.clean(self.layout, cache=cache, dry_run=dry_run)
+
     def connect(self, within: catalog.Within | None = None) -> "DuckDBPyConnection":
         """A DuckDB connection with every view. Holding it open blocks nothing."""
         from seedbed.api.runs import mark_crashed

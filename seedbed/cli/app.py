@@ -15,6 +15,7 @@ from seedbed.errors import SeedbedError, SeedbedWarning
 COMMANDS = {
     "expand": "Take a quick look at what some seeds give. Stores nothing.",
     "sql": "Query the workspace. Opens a prompt if no query is given.",
+    "clean": "Free old indexes and the leftovers of stopped runs.",
 }
 
 app = App(

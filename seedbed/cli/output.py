@@ -1,6 +1,5 @@
 """Rows to stdout and notes to stderr. Users' text stays text in a terminal and a spreadsheet."""
 
-import json
 import re
 import shutil
 import sys
@@ -38,14 +37,16 @@ def print_rows(rows: "pl.DataFrame", format: "Format") -> None:
         text = as_csv(rows)
         sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
     else:
-        print(as_table(rows, shutil.get_terminal_size().columns if sys.stdout.isatty() else None))
+        print(as_table(rows, terminal_width()))
+
+
+def terminal_width() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
 def as_json(rows: "pl.DataFrame") -> str:
     """One array of objects. NaN and infinities, which JSON lacks, become null."""
-    return _UNSAFE.sub(lambda match: json.dumps(match[0])[1:-1], rows.write_json()).replace(
-        "\x7f", "\\u007f"
-    )
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", rows.write_json())
 
 
 def as_table(rows: "pl.DataFrame", width: int | None = None) -> str:

@@ -1,0 +1,29 @@
+"""`seedbed clean`."""
+
+import polars as pl
+
+from seedbed.api.workspace import Workspace
+from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
+from seedbed.cli.output import note, print_rows
+
+
+def clean(
+    *,
+    cache: bool = False,
+    dry_run: bool = False,
+    format: RowFormat = "table",
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+) -> None:
+    """Free old indexes and the leftovers of stopped runs.
+
+    Judgments, lists, their history and any index in use are never touched.
+
+    Args:
+        cache: Also free the text kept from source files. The next build reads them all again.
+        dry_run: Only show what would be removed.
+    """
+    items = Workspace(workspace).clean(cache=cache, dry_run=dry_run)
+    if items.height or format != "table":
+        print_rows(items, format)
+    freed = sum(items.filter(pl.col("fate") != "in use")["bytes"]) / 1e6
+    note(f"{'Would free' if dry_run else 'Freed'} {freed:,.1f} MB.")
