@@ -10,14 +10,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import polars as pl
+
 from seedbed.storage import atomic, indexes, records, schema, views
 from seedbed.storage.layout import Layout
+from seedbed.storage.schema.model import Table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 Within = Mapping[str, Sequence[str]]
-"""For a partition column (corpus, list or run_id), the only values whose records are read."""
+"""For a partition column (such as run_id), the only values whose records are read."""
 
 # DuckDB would otherwise download an extension that a query happens to need.
 _OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
@@ -45,6 +48,14 @@ def refresh(layout: Layout) -> None:
     _write_database(layout, _empty_index(layout), map(views.create_table, schema.INDEX_TABLES))
     _write_database(layout, layout.catalog, statements)
     atomic.write(stamp, wanted, layout.scratch())
+
+
+def read_index_table(index: Path, table: Table) -> pl.DataFrame:
+    """A whole table of one index, current or not."""
+    database = views.literal(views.escape_glob(index / indexes.DATABASE))
+    with _open() as connection:
+        rows = connection.sql(f"FROM read_duckdb({database}, table_name = '{table.name}')")
+        return pl.DataFrame(rows)
 
 
 def _open() -> "DuckDBPyConnection":

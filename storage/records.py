@@ -79,9 +79,8 @@ def _partition_value(table: Table, frame: pl.DataFrame) -> str | None:
     value, *others = frame[table.partition].unique().to_list()
     if others or value is None:
         raise ValueError(f"An append to {table.name} needs one {table.partition} in all its rows")
-    # SQL takes run ids from the folder names, which is what lets it skip the other runs.
-    if table.partition == "run_id" and safe_id(value) != value:
-        raise ValueError(f"A run id has only lower-case letters, digits and dashes: {value!r}")
+    if table.filed_by_id and safe_id(value) != value:
+        raise ValueError(f"An id has only lower-case letters, digits and dashes: {value!r}")
     return str(value)
 
 

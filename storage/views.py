@@ -64,9 +64,9 @@ def _stored(table: Table, source: str, guard: str) -> str:
 
 
 def _hive(table: Table) -> str:
-    if table.partition == "run_id":  # Without the type, an id that looks like a number is cast.
-        return "hive_partitioning = true, hive_types = {'run_id': 'VARCHAR'}"
-    return "hive_partitioning = false"  # These folders are named by safe ids, not by values.
+    if table.filed_by_id:  # Without the type, an id that looks like a number is cast.
+        return f"hive_partitioning = true, hive_types = {{'{table.partition}': 'VARCHAR'}}"
+    return "hive_partitioning = false"
 
 
 def _macro(table: str) -> str:

@@ -34,7 +34,7 @@ def clean(layout: Layout, *, cache: bool = False, dry_run: bool = False) -> pl.D
     if layout.exists():
         items = free_leftovers(layout, dry_run) + _free_indexes(layout, dry_run)
         if cache and layout.cache.exists():
-            items.append(_free_cache(layout, dry_run))
+            items.append(_remove(layout, "cache", layout.cache, dry_run))
         if not dry_run:
             mark_crashed(layout)  # Last, because it writes and the disk may have been full.
     return pl.DataFrame(items, schema=_SCHEMA, orient="row")
@@ -71,14 +71,6 @@ def _free_indexes(layout: Layout, dry_run: bool) -> list[Item]:
 
 def _is_current(layout: Layout, folder: Path) -> bool:
     return folder.name in indexes.current_keys(layout)
-
-
-def _free_cache(layout: Layout, dry_run: bool) -> Item:
-    # Every build shares the cache folder for as long as it runs.
-    if hold := holds.claim(layout.cache):
-        with hold:
-            return _remove(layout, "cache", layout.cache, dry_run)
-    return Item("cache", _relative(layout, layout.cache), _size(layout.cache), "in use")
 
 
 def _remove(

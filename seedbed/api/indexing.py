@@ -34,7 +34,9 @@ from seedbed.options.indexing import IndexOptions
 from seedbed.storage import catalog, holds, indexes, records
 from seedbed.storage.layout import Layout, check_name
 from seedbed.storage.schema.runs import CORPUS_BUILDS, CURRENT_INDEXES
-from seedbed.storage.sources import scan
+from seedbed.storage.schema.sources import SOURCES
+from seedbed.storage.sources.report import source_warnings, summarize_sources
+from seedbed.storage.sources.scanning import Sources, scan
 
 INGEST = "ingest"
 _STAGES = {stage.name: stage for stage in pipeline.STAGES}
@@ -51,9 +53,8 @@ class Build(BaseModel):
 
     workspace: Path
     corpus: str
-    paths: tuple[str, ...]
+    sources: Sources
     options: IndexOptions
-    digest: str
     key: str
     attempt: str
 
@@ -71,15 +72,13 @@ def plan_build(
 ) -> Build:
     """Look at the sources and name the index they give. The same inputs give the same key."""
     corpus = check_name(corpus, "corpus")
-    absolute = tuple(str(Path(path).expanduser().absolute()) for path in paths)
-    digest = scan(absolute, layout.root).digest
-    inputs = [corpus, digest, options.model_dump(exclude={"memory_gb"}), pipeline.VERSION]
+    sources = scan(paths, layout.root)
+    inputs = [corpus, sources.digest, options.model_dump(exclude={"memory_gb"}), pipeline.VERSION]
     return Build(
         workspace=layout.root,
         corpus=corpus,
-        paths=absolute,
+        sources=sources,
         options=options,
-        digest=digest,
         key=hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:20],
         attempt=uuid.uuid4().hex,
     )
@@ -106,9 +105,8 @@ def building(build: Build) -> Iterator[None]:
         stack.callback(shutil.rmtree, build.work, ignore_errors=True)
         for folder in ("done", "index", "tables"):
             (build.work / folder).mkdir()
-        layout.cache.mkdir(exist_ok=True)
         # The index is either there already, or will be work/index under a new name.
-        for needed in (layout.cache, layout.index(build.key), build.work / "index"):
+        for needed in (layout.index(build.key), build.work / "index"):
             if hold := holds.share(needed):
                 stack.enter_context(hold)
         yield
@@ -166,8 +164,14 @@ def publish(build: Build) -> bool:
     return changed
 
 
+def report(build: Build) -> tuple[str, list[str]]:
+    """For a published build: a line on what was read, and a warning for what was skipped."""
+    sources = catalog.read_index_table(build.layout.index(build.key), SOURCES)
+    return summarize_sources(sources), source_warnings(sources)
+
+
 def _record(build: Build, changed: bool) -> None:
-    recipe = {"paths": list(build.paths), "options": build.options.model_dump_json()}
+    recipe = {"paths": list(build.sources.paths), "options": build.options.model_dump_json()}
     earlier = records.read(build.layout, CORPUS_BUILDS, build.corpus).filter(index_key=build.key)
     if not changed and earlier.sort("published_at").tail(1).select(*recipe).to_dicts() == [recipe]:
         return
@@ -184,13 +188,7 @@ def _record(build: Build, changed: bool) -> None:
 
 
 def _ingest(build: Build) -> None:
-    sources = scan(build.paths, build.workspace)
-    if sources.digest != build.digest:
-        raise SeedbedError(
-            f"The files of the corpus {build.corpus!r} changed while it was being indexed. "
-            "Nothing was published. Run the command again."
-        )
-    ingest(build.layout, sources, build.options, build.work)
+    ingest(build.layout, build.sources, build.options, build.work)
     table = build.work / "tables" / f"{CURRENT_INDEXES.name}.parquet"
     pl.DataFrame({"index_key": [build.key]}).write_parquet(table)
 

@@ -4,6 +4,7 @@ import contextlib
 import difflib
 import os
 import shlex
+import warnings
 import weakref
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from seedbed.errors import SeedbedError
+from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.storage import catalog, holds, indexes, records
 from seedbed.storage.layout import DEFAULT_ROOT, ROOT_VARIABLE, Layout, check_name
 from seedbed.storage.schema.runs import CORPUS_BUILDS
@@ -82,6 +83,9 @@ class Workspace:
         with indexing.building(build):
             indexing.run_stages(build)
             indexing.publish(build)
+            _, skipped = indexing.report(build)
+            for message in skipped:
+                warnings.warn(message, SeedbedWarning, stacklevel=2)
             return self.corpus(name, build.key)
 
     def clean(self, *, cache: bool = False, dry_run: bool = False) -> pl.DataFrame:
@@ -110,7 +114,7 @@ class Workspace:
     ) -> pl.DataFrame:
         """Run a query. `parameters` fill its `?` or `$name` marks.
 
-        `within={"list": ["metals"]}` reads only those lists' records, which is quicker.
+        `within={"run_id": [...]}` lists only those runs' files, which is quicker.
         """
         from seedbed.api import sql
 

@@ -1,7 +1,6 @@
 """How a table or view is declared. The files, the catalog and the reference follow from it."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import polars as pl
 
@@ -42,7 +41,15 @@ class Table:
     name: str
     comment: str
     columns: tuple[Column, ...]
-    partition: Literal["corpus", "list", "run_id"] | None = None
+    partition: str | None = None
+
+    @property
+    def filed_by_id(self) -> bool:
+        """Whether folder names hold the partition's values as they are, so SQL can skip folders.
+
+        This needs values that are safe in a file name, as ids are and users' names are not.
+        """
+        return self.partition is not None and self.partition.endswith("_id")
 
     @property
     def schema(self) -> pl.Schema:
