@@ -20,7 +20,7 @@ from seedbed.storage.sources.scanning import Sources, files_of, nothing_to_read
 from seedbed.storage.sources.shards import ShardWriter
 
 BUCKET_BYTES = 4_000_000
-"""The bytes of source files for each bucket of the sort. Compressed ones unpack to a few times more."""
+"""Source bytes for each bucket of the sort. Compressed files unpack to a few times more."""
 
 
 @dataclass(frozen=True)

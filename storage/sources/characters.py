@@ -24,16 +24,19 @@ _UNTIDY = f"[{''.join(_REPLACEMENTS)}{_INVISIBLE}{_ODD_SPACE}{_UNCOMPOSED}]|  "
 
 def tidy(lines: pl.Series) -> pl.Series:
     """Each string as one line in NFC, with straight quotes, single plain spaces and no margins."""
-    return change_rows(lines, lines.str.contains(_UNTIDY), _tidy).str.strip_chars(" ")
+    margins = lines.str.starts_with(" ") | lines.str.ends_with(" ")
+    return change_rows(lines, lines.str.contains(_UNTIDY) | margins, _tidy)
 
 
 def _tidy(lines: pl.Series) -> pl.Series:
-    return (
+    lines = (
         lines.str.replace_all(f"[{_INVISIBLE}]", "")
         .str.replace_many(_REPLACEMENTS)
         .str.replace_all(f"[ {_ODD_SPACE}]{{2,}}|[{_ODD_SPACE}]", " ")
-        .str.normalize("NFC")
+        .str.strip_chars(" ")
     )
+    uncomposed = lines.str.contains(f"[{_UNCOMPOSED}]")
+    return change_rows(lines, uncomposed, lambda rows: rows.str.normalize("NFC"))
 
 
 def change_rows(

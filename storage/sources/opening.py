@@ -47,7 +47,7 @@ def _check_gzip(path: Path, file: IO[bytes]) -> None:
 
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
-    """The file's text, with every line ending as a newline. Bytes that do not decode are refused."""
+    """The file's text, with plain newlines. Bytes that do not decode are refused."""
     with open_bytes(path) as file, io.TextIOWrapper(file, codec_for(encoding)) as text:
         try:
             yield text

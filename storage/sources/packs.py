@@ -10,8 +10,9 @@ import json
 import os
 import uuid
 import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from types import TracebackType
@@ -23,6 +24,7 @@ from seedbed.storage import atomic
 from seedbed.storage.layout import Layout
 
 _ENTRIES = "entries.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
 
 
 @dataclass(slots=True)
@@ -44,7 +46,7 @@ class Pack:
     def is_whole(self) -> bool:
         try:
             return self._archive.testzip() is None
-        except (EOFError, NotImplementedError):
+        except _DAMAGE:
             return False
 
     def batches(self, keys: list[str]) -> Iterator[pl.DataFrame]:
@@ -101,19 +103,27 @@ def stored_packs(layout: Layout, keys: dict[str, str]) -> Iterator[Pack]:
     for path in sorted(_folder(layout).glob("*.zip")):
         try:
             pack = Pack(zipfile.ZipFile(path))
-        except (FileNotFoundError, zipfile.BadZipFile, KeyError, ValueError):
+        except (OSError, *_DAMAGE):
             path.unlink(missing_ok=True)
             continue
-        try:
+        with closing(pack):
             if wanted.isdisjoint(pack.entries):
                 paths = (entry.path for entry in pack.entries.values())
                 keep = any(other not in keys and os.path.lexists(other) for other in paths)
             elif keep := pack.is_whole():
                 yield pack
-        finally:
-            pack.close()
         if not keep:
             path.unlink(missing_ok=True)
+
+
+def prune(layout: Layout) -> int:
+    """Delete the packs that are damaged or whose files are all gone. Return the bytes freed."""
+    sizes: dict[Path, int] = {}
+    for path in _folder(layout).glob("*.zip"):
+        with suppress(FileNotFoundError):
+            sizes[path] = path.stat().st_size
+    list(stored_packs(layout, {}))
+    return sum(size for path, size in sizes.items() if not path.exists())
 
 
 def _folder(layout: Layout) -> Path:

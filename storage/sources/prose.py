@@ -13,12 +13,24 @@ import polars as pl
 from seedbed.storage.sources.characters import change_rows, strings, tidy
 from seedbed.storage.sources.wrapping import MARKER, MAX_WIDTH, reflow
 
-_TAG = r"(?i)</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6]|script|style|pre|code|body)>|<br ?/?>"
-_BLOCK_TAG = re.compile(r"</(?:p|div|li|td|body)>", re.IGNORECASE)
-_ENTITY = r"&(?:[a-zA-Z]{2,8}|#[0-9]{2,6}|#[xX][0-9a-fA-F]{2,5});"
-_FENCED_CODE = r"(?ms)^ *```[^`\n]*\n.*?^ *``` *$"
 _LINE_BREAK = r"\r\n?|[\x0b\x0c\u0085\u2028\u2029]"
-_NOT_PLAIN = r"[<&`\r\x0b\x0c\u0085\u2028\u2029]"
+_ENTITY = r"&(?:[a-zA-Z]{2,8}|#[0-9]{2,6}|#[xX][0-9a-fA-F]{2,5});"
+_HTML_DOCUMENT = r"(?is)\A\s*<[!?a-z].*</(?:p|div|li|td|body)>"
+
+
+def _tag(names: str) -> str:
+    """Only known tags with real attributes count, which leaves "x <b and y> z" alone."""
+    return rf"(?i)</?(?:{names})(?:\s+[a-z-]+=[^<>]*)?\s*/?>"
+
+
+# Tickets, reviews and scraped text hold scraps of markup, which no parser should get to reshape.
+_SCRAPS = (
+    (r"(?ms)^ *```[^`\n]*\n.*?^ *``` *$", ""),
+    (r"(?is)<(?:script|style|pre)\b[^<>]*>.*?</(?:script|style|pre)>", "\n"),
+    (r"(?i)<li(?:\s[^<>]*)?>", "\n• "),
+    (_tag("br|p|div|li|ul|ol|table|tbody|tr|td|th|h[1-6]|hr|blockquote"), "\n"),
+    (_tag("a|b|i|u|em|strong|span|font|code|img|sub|sup|small"), ""),
+)
 
 
 def to_prose(texts: pl.Series, plain: bool) -> pl.Series:
@@ -28,17 +40,19 @@ def to_prose(texts: pl.Series, plain: bool) -> pl.Series:
     """
     texts = texts.fill_null("")
     if plain:
-        texts = change_rows(texts, texts.str.contains(_NOT_PLAIN), _strip_markup)
-    split = texts.str.split("\n")
-    lines = pl.DataFrame({"line": split}).with_row_index("document").explode("line")
+        texts = _strip_markup(_replace(texts, _LINE_BREAK, "\n"))
+    lines = split_lines(texts)
     lines = lines.with_columns(tidy(lines["line"]))
-    line = pl.col("line")
-    length = line.str.len_bytes()
-    documents = lines.group_by("document", maintain_order=True).agg(
-        line,
-        listed=line.str.contains(f"^{MARKER}").any(),
-        narrow=(pl.len() > 1) & (length.filter(length <= 3 * MAX_WIDTH).sum() * 2 >= length.sum()),
-        gaps=(length == 0).any(),
+    line, length = pl.col("line"), pl.col("length")
+    documents = (
+        lines.with_columns(length=line.str.len_chars(), marked=line.str.contains(f"^{MARKER}"))
+        .group_by("document", maintain_order=True)
+        .agg(
+            line,
+            listed=pl.col("marked").any(),
+            narrow=(pl.len() > 1) & (length.filter(length <= MAX_WIDTH).sum() > length.sum() / 2),
+            gaps=(length == 0).any(),
+        )
     )
     texts = documents["line"].list.join("\n")
     if plain:
@@ -46,31 +60,42 @@ def to_prose(texts: pl.Series, plain: bool) -> pl.Series:
     return change_rows(texts, documents["gaps"], _close_gaps)
 
 
+def split_lines(texts: pl.Series) -> pl.DataFrame:
+    """A row for each `line`, with the position of its `document`."""
+    return pl.DataFrame({"line": texts.str.split("\n")}).with_row_index("document").explode("line")
+
+
 def _strip_markup(texts: pl.Series) -> pl.Series:
-    texts = texts.str.replace_all(_LINE_BREAK, "\n").str.replace_all(_FENCED_CODE, "")
-    tagged = texts.str.contains(_TAG)
-    texts = change_rows(texts, texts.str.contains(_ENTITY) & ~tagged, _each(_unescape))
-    return change_rows(texts, tagged, _each(_strip_tags))
+    whole = texts.str.contains(_HTML_DOCUMENT)
+    texts = change_rows(texts, texts.str.contains("<|```") & ~whole, _strip_scraps)
+    texts = change_rows(texts, texts.str.contains(_ENTITY) & ~whole, _each(_unescape))
+    return change_rows(texts, whole, _parse_html)
+
+
+def _strip_scraps(texts: pl.Series) -> pl.Series:
+    for pattern, replacement in _SCRAPS:
+        texts = _replace(texts, pattern, replacement)
+    return texts
+
+
+def _parse_html(texts: pl.Series) -> pl.Series:
+    from seedbed.storage.sources.markup import html_text
+
+    # The empty lines keep paragraphs from being taken for wrapped lines.
+    return strings(html_text(text).replace("\n", "\n\n") for text in texts)
 
 
 def _unescape(text: str) -> str:
     return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), text)
 
 
-def _strip_tags(text: str) -> str:
-    """Tickets and reviews often hold HTML. Text that only has a few tags keeps its lines."""
-    from seedbed.storage.sources.markup import html_text
-
-    if text.lstrip().startswith("<") and _BLOCK_TAG.search(text):
-        return html_text(text)
-    # Line by line, so that a tag that is mentioned and never closed cannot swallow the rest.
-    text = re.sub(r"(?is)<(script|style|pre)\b[^<>]*>[^<]*</\1>", "\n", text)
-    lines = text.split("\n")
-    return "\n".join(html_text(x) if re.search(_TAG, x) else _unescape(x) for x in lines)
-
-
 def _close_gaps(texts: pl.Series) -> pl.Series:
-    return texts.str.replace_all("\n{2,}", "\n").str.strip_chars("\n")
+    return texts.str.replace_all("\n\n+", "\n").str.strip_chars("\n")
+
+
+def _replace(texts: pl.Series, pattern: str, replacement: str) -> pl.Series:
+    found = texts.str.contains(pattern)
+    return change_rows(texts, found, lambda rows: rows.str.replace_all(pattern, replacement))
 
 
 def _each(change: Callable[[str], str]) -> Callable[[pl.Series], pl.Series]:
