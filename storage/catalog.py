@@ -6,7 +6,7 @@ Both hold only views over immutable files, so no connection ever blocks a run.
 import contextlib
 import hashlib
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,28 +19,25 @@ from seedbed.storage.schema.model import Table
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-Within = Mapping[str, Sequence[str]]
-"""For a partition column (such as run_id), the only values whose records are read."""
-
 # DuckDB would otherwise download an extension that a query happens to need.
 _OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
 
 
-def connect(layout: Layout, within: Within | None = None) -> "DuckDBPyConnection":
+def connect(layout: Layout) -> "DuckDBPyConnection":
     """A connection with every view. It sees each run and index published while it is open."""
     with contextlib.suppress(OSError):  # A full or read-only disk can still be queried.
         refresh(layout)
     connection = _open()
     spill = layout.tmp / uuid.uuid4().hex  # DuckDB makes it if a query outgrows memory.
     connection.execute(f"SET temp_directory = {views.literal(spill)}")
-    connection.execute(";".join(views.define(_placeholders(layout), _files(layout, within or {}))))
+    connection.execute(";".join(views.define(_placeholders(layout), _files(layout))))
     return connection
 
 
 def refresh(layout: Layout) -> None:
     """Rebuild catalog.duckdb if it is missing, the workspace has moved or the schema is new."""
     stamp = layout.root / ".catalog"
-    statements = list(views.define(_placeholders(layout), _files(layout, {}), _guard(layout)))
+    statements = list(views.define(_placeholders(layout), _files(layout), _guard(layout)))
     wanted = hashlib.sha256(repr(statements).encode()).hexdigest().encode()
     made = (layout.catalog, _empty_index(layout), stamp)
     if all(path.exists() for path in made) and stamp.read_bytes() == wanted:
@@ -102,17 +99,10 @@ def _empty_index(layout: Layout) -> Path:
 def _placeholders(layout: Layout) -> views.Files:
     paths = {table.name: records.placeholder(layout, table) for table in schema.RECORDS}
     paths |= {table.name: _empty_index(layout) for table in schema.INDEX_TABLES}
-    return {name: [views.escape_glob(path)] for name, path in paths.items()}
+    return {name: views.escape_glob(path) for name, path in paths.items()}
 
 
-def _files(layout: Layout, within: Within) -> views.Files:
-    every_index = f"{views.escape_glob(layout.current)}/*/{indexes.DATABASE}"
-    files = {table.name: [every_index] for table in schema.INDEX_TABLES}
-    for table in schema.RECORDS:
-        if table.partition is not None and table.partition in within:
-            chosen = (records.folder(layout, table, v) for v in {None, *within[table.partition]})
-            folders = sorted(views.escape_glob(f) for f in chosen if any(f.glob("*.parquet")))
-        else:
-            folders = [f"{views.escape_glob(layout.records / table.name)}/*"]
-        files[table.name] = [f"{folder}/*.parquet" for folder in folders]
-    return files
+def _files(layout: Layout) -> views.Files:
+    stored, current = views.escape_glob(layout.records), views.escape_glob(layout.current)
+    globs = {table.name: f"{stored}/{table.name}/*/*.parquet" for table in schema.RECORDS}
+    return globs | {table.name: f"{current}/*/{indexes.DATABASE}" for table in schema.INDEX_TABLES}

@@ -3,7 +3,6 @@
 records/<table>/<partition>=<id>/<file>.parquet
 """
 
-import io
 import time
 import uuid
 from collections.abc import Mapping, Sequence
@@ -12,8 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from seedbed.errors import SeedbedError
-from seedbed.storage import atomic
+from seedbed.storage import atomic, record_files
 from seedbed.storage.layout import Layout, safe_id
 from seedbed.storage.schema.model import Table
 
@@ -38,7 +36,7 @@ def append(
         return False
     frame = frame.select(table.schema.names()).cast(table.schema)
     name = f"{time.time_ns()}-{uuid.uuid4().hex[:12]}" if once is None else safe_id(once)
-    file = folder(layout, table, _partition_value(table, frame)) / f"{name}.parquet"
+    file = _folder(layout, table, _partition_value(table, frame)) / f"{name}.parquet"
     return _write(layout, file, frame)
 
 
@@ -49,25 +47,20 @@ def read(
 
     `once` narrows the result to the append that had that key.
     """
-    name = "*" if once is None else safe_id(once)
-    if partition is None:
-        files = (layout.records / table.name).glob(f"*/{name}.parquet")
-    else:
-        files = folder(layout, table, partition).glob(f"{name}.parquet")
-    return _read(sorted(files), table)
-
-
-def partitions(layout: Layout, table: Table) -> list[str]:
-    """The lists, corpora or runs that have rows in a table, reading one file of each."""
-    assert table.partition is not None
-    folders = (layout.records / table.name).glob("*=*")
-    firsts = [file for each in folders if (file := next(each.glob("*.parquet"), None))]
-    return _read(firsts, table)[table.partition].unique().sort().to_list()
+    scope = layout.records / table.name if partition is None else _folder(layout, table, partition)
+    depth = 1 if partition is None else 0
+    if once is not None:
+        paths = sorted(map(str, scope.glob(f"{'*/' * depth}{safe_id(once)}.parquet")))
+        return record_files.read(paths, table)
+    files = sorted(record_files.list_files(scope, depth))
+    if len(files) < record_files.MANY:
+        return record_files.read([file.path for file in files], table)
+    return record_files.read_cached(layout, files, table, scope.name)
 
 
 def placeholder(layout: Layout, table: Table) -> Path:
     """The table's zero-row file, made if need be: DuckDB refuses a glob that matches nothing."""
-    file = folder(layout, table, None) / "empty.parquet"
+    file = _folder(layout, table, None) / "empty.parquet"
     if not file.exists():
         _write(layout, file, pl.DataFrame(schema=table.schema))
     return file
@@ -84,29 +77,11 @@ def _partition_value(table: Table, frame: pl.DataFrame) -> str | None:
     return str(value)
 
 
-def folder(layout: Layout, table: Table, value: str | None) -> Path:
+def _folder(layout: Layout, table: Table, value: str | None) -> Path:
     """Where the rows with this value in the table's partition column are filed."""
     identifier = _NO_VALUE if value is None else safe_id(value)
     return layout.records / table.name / f"{table.partition or 'all'}={identifier}"
 
 
 def _write(layout: Layout, file: Path, frame: pl.DataFrame) -> bool:
-    content = io.BytesIO()
-    frame.write_parquet(content)
-    return atomic.write_once(file, content.getvalue(), layout.scratch())
-
-
-def _read(files: list[Path], table: Table) -> pl.DataFrame:
-    if not files:
-        return pl.DataFrame(schema=table.schema)
-    try:
-        return pl.scan_parquet(
-            files, schema=table.schema, glob=False, hive_partitioning=False
-        ).collect()
-    except pl.exceptions.PolarsError as error:
-        if len(files) > 1:  # Find the file to blame.
-            return pl.concat(_read([file], table) for file in files)
-        raise SeedbedError(
-            f"{files[0]} is damaged ({error}). Restore it from a backup, or move it out of the "
-            "workspace to go on without its rows."
-        ) from error
+    return atomic.write_once(file, record_files.encode(frame), layout.scratch())

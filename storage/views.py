@@ -1,14 +1,14 @@
 """The SQL that turns a workspace's files into named views."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from seedbed.storage import schema
 from seedbed.storage.schema.model import Table, View
 
-Files = Mapping[str, Sequence[str]]
-"""For each stored table, the globs that it is read from."""
+Files = Mapping[str, str]
+"""For each stored table, the glob that it is read from."""
 
 
 def literal(text: str | Path) -> str:
@@ -56,11 +56,14 @@ def create_table(table: Table) -> str:
     return f"CREATE TABLE {identifier(table.name)} ({columns})"
 
 
+def typed(table: Table) -> str:
+    """A SELECT clause that gives the table's columns their declared types."""
+    names = {identifier(column.name): column.sql_type for column in table.columns}
+    return "SELECT " + ", ".join(f"{name}::{kind} AS {name}" for name, kind in names.items())
+
+
 def _stored(table: Table, source: str, guard: str) -> str:
-    columns = ", ".join(
-        f"{identifier(c.name)}::{c.sql_type} AS {identifier(c.name)}" for c in table.columns
-    )
-    return f"CREATE VIEW {identifier(table.name)} AS SELECT {columns} FROM {source} WHERE {guard}"
+    return f"CREATE VIEW {identifier(table.name)} AS {typed(table)} FROM {source} WHERE {guard}"
 
 
 def _hive(table: Table) -> str:
@@ -74,5 +77,5 @@ def _macro(table: str) -> str:
 
 
 def _point_at(files: Files) -> Iterator[str]:
-    for table, globs in files.items():
-        yield f"CREATE OR REPLACE MACRO {_macro(table)} AS [{', '.join(map(literal, globs))}]"
+    for table, glob in files.items():
+        yield f"CREATE OR REPLACE MACRO {_macro(table)} AS {literal(glob)}"

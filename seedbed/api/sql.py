@@ -7,7 +7,7 @@ import duckdb
 import polars as pl
 
 from seedbed.errors import SeedbedError
-from seedbed.storage import indexes
+from seedbed.storage import indexes, queries
 from seedbed.storage.layout import Layout
 
 Parameters = Sequence[Any] | Mapping[str, Any]
@@ -21,8 +21,9 @@ def run(
 ) -> pl.DataFrame:
     """The rows of the query's last statement; a frame with no columns if it returns none."""
     try:
-        relation = connection.sql(query, params=parameters)
-        return pl.DataFrame() if relation is None else pl.DataFrame(relation)
+        with queries.preloaded(layout, connection, query):
+            relation = connection.sql(query, params=parameters)
+            return pl.DataFrame() if relation is None else pl.DataFrame(relation)
     except (duckdb.Error, pl.exceptions.PolarsError) as error:
         raise SeedbedError(f"{error}{_advice(layout, error)}") from error
 

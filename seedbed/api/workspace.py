@@ -97,28 +97,19 @@ class Workspace:
 
         return cleaning.clean(self.layout, cache=cache, dry_run=dry_run)
 
-    def connect(self, within: catalog.Within | None = None) -> "DuckDBPyConnection":
+    def connect(self) -> "DuckDBPyConnection":
         """A DuckDB connection with every view. Holding it open blocks nothing."""
         from seedbed.api.runs import mark_crashed
 
         with contextlib.suppress(OSError):  # A full or read-only disk can still be queried.
             mark_crashed(self.layout)
-        return catalog.connect(self.layout, within)
+        return catalog.connect(self.layout)
 
-    def sql(
-        self,
-        query: str,
-        parameters: "Parameters | None" = None,
-        *,
-        within: catalog.Within | None = None,
-    ) -> pl.DataFrame:
-        """Run a query. `parameters` fill its `?` or `$name` marks.
-
-        `within={"run_id": [...]}` lists only those runs' files, which is quicker.
-        """
+    def sql(self, query: str, parameters: "Parameters | None" = None) -> pl.DataFrame:
+        """Run a query. `parameters` fill its `?` or `$name` marks."""
         from seedbed.api import sql
 
-        with self.connect(within) as connection:
+        with self.connect() as connection:
             return sql.run(self.layout, connection, query, parameters)
 
     def _load(self, name: str, key: str) -> "Corpus":
