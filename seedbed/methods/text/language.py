@@ -28,9 +28,9 @@ class Language:
     """Words whose period does not end a sentence."""
     copulas: list[str]
     kind_after: list[str]
-    """The word that names a kind after its members: "iron and other metals"."""
+    """Words that name a kind after its members, as in: iron and other metals."""
     kind_before: list[str]
-    """Phrases that lead from a kind to its members: "metals such as iron"."""
+    """Words that lead from a kind to its members, as in: metals such as iron."""
     ordinal: str
     """A pattern for endings that leave a number a number."""
     elision: str

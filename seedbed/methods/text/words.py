@@ -40,8 +40,9 @@ class Is:
     UPPER = 1 << 23
     COPULA = 1 << 24
     KIND_AFTER = 1 << 25
-    ORDINARY = 1 << 26  # mostly written in lower case
-    MODIFIER = 1 << 27  # seldom the last word of a noun phrase
+    KIND_BEFORE = 1 << 26
+    ORDINARY = 1 << 27  # mostly written in lower case
+    MODIFIER = 1 << 28  # seldom the last word of a noun phrase
 
     CONTENT = COMMON | CAPITAL
 
@@ -97,6 +98,7 @@ def spelled_traits(words: pl.Series, language: Language) -> Ints:
         Is.PARTICLE: language.name_particles,
         Is.COPULA: language.copulas,
         Is.KIND_AFTER: language.kind_after,
+        Is.KIND_BEFORE: language.kind_before,
     }
     stop_words = [
         *language.determiners,

@@ -1,0 +1,75 @@
+"""The files of one index, each opened when it is first needed."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from seedbed.methods.features.keys import VIEWS
+from seedbed.methods.features.view import View
+from seedbed.methods.matching import Variants
+from seedbed.methods.text.language import Language, load_language
+from seedbed.methods.text.mentions import Spellings
+from seedbed.methods.text.stream import RareNames, Stream
+from seedbed.methods.text.terms import Terms
+from seedbed.methods.text.words import Vocabulary
+from seedbed.storage.bundles import load_bundle
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What an index holds."""
+
+    name: str
+    language: str
+    documents: int
+    words: int
+    terms: int
+    floor: int
+    """How often a term had to occur."""
+    sources: pl.DataFrame
+    """The source, row and title of each document."""
+
+
+class Index:
+    """Memory-mapped and read-only."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def summary(self) -> Summary:
+        return load_bundle(self.folder / "summary", Summary)
+
+    @cached_property
+    def language(self) -> Language:
+        return load_language(self.summary.language)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return load_bundle(self.folder / "terms", Terms)
+
+    @cached_property
+    def variants(self) -> Variants:
+        return load_bundle(self.folder / "variants", Variants)
+
+    @cached_property
+    def views(self) -> dict[str, View]:
+        return {name: load_bundle(self.folder / "views" / name, View) for name in VIEWS}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return load_bundle(self.folder / "vocabulary", Vocabulary)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return load_bundle(self.folder / "spellings", Spellings)
+
+    @cached_property
+    def stream(self) -> Stream:
+        return load_bundle(self.folder / "stream", Stream)
+
+    @cached_property
+    def rare_names(self) -> RareNames:
+        return load_bundle(self.folder / "rare_names", RareNames)

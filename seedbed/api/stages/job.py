@@ -1,0 +1,66 @@
+"""What the stages of a build share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from seedbed.methods.arrays import Keys
+from seedbed.methods.text.language import Language, load_language
+from seedbed.options.indexing import IndexOptions
+
+_ROWS_PER_RANGE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Job:
+    """One build. Stages talk through files under `work`; `work/index` is what gets published."""
+
+    work: Path
+    corpus: str
+    options: IndexOptions
+
+    @property
+    def index(self) -> Path:
+        return self.work / "index"
+
+    @property
+    def language(self) -> Language:
+        return load_language(self.options.language)
+
+    @property
+    def texts(self) -> list[Path]:
+        """The shards of text that ingest wrote."""
+        return sorted(path for path in (self.work / "text").iterdir() if path.suffix == ".arrow")
+
+    @property
+    def shards(self) -> range:
+        return range(len(self.texts))
+
+    def part(self, name: str, number: int) -> Path:
+        return self.work / name / f"{number:05}"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step of the build. Its parts may run in any order, at once, or twice."""
+
+    name: str
+    label: str
+    parts: Callable[[Job], int]
+    run: Callable[[Job, int], None]
+
+
+def key_ranges(sorted_keys: Sequence[Keys], low_bits: int = 0) -> Iterator[list[slice]]:
+    """Cut sorted arrays into ranges of keys that each fit in memory: a slice of every array.
+
+    Keys that differ only in their `low_bits` stay in one range.
+    """
+    step = 1024
+    marks = np.sort(np.concatenate([keys[::step] for keys in sorted_keys]))
+    every = _ROWS_PER_RANGE // step
+    bounds = np.unique(marks[every::every] >> np.uint64(low_bits) << np.uint64(low_bits))
+    cuts = [[0, *np.searchsorted(keys, bounds), len(keys)] for keys in sorted_keys]
+    for place in range(len(bounds) + 1):
+        yield [slice(cut[place], cut[place + 1]) for cut in cuts]

@@ -1,0 +1,1 @@
+"""Features: what is observed around each mention, and how much it says about the term."""

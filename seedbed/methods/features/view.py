@@ -1,0 +1,70 @@
+"""One view of the terms: a sparse matrix of weights, in both orientations."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from seedbed.methods.arrays import Floats, Ints, Keys
+from seedbed.methods.features.weights import FeatureCounts
+
+
+@dataclass(frozen=True)
+class View:
+    """Plain arrays, so that it can be memory-mapped. Weights are in units of WEIGHT_STEP."""
+
+    keys: Keys
+    feature_totals: Ints
+    total: int
+    """The number of observations."""
+    scales: Floats
+    """For each term, the factor that gives its row unit length, or 0 if it is empty."""
+    term_starts: Ints
+    term_columns: Ints
+    term_weights: Ints
+    feature_starts: Ints
+    feature_columns: Ints
+    feature_weights: Ints
+
+    @cached_property
+    def term_features(self) -> csr_array:
+        arrays = (self.term_weights, self.term_columns, self.term_starts)
+        return csr_array(arrays, shape=(len(self.scales), len(self.keys)))
+
+    @cached_property
+    def feature_terms(self) -> csr_array:
+        arrays = (self.feature_weights, self.feature_columns, self.feature_starts)
+        return csr_array(arrays, shape=(len(self.keys), len(self.scales)))
+
+    def unit_rows(self, terms: Ints) -> csr_array:
+        """The terms' rows, scaled to unit length."""
+        rows = self.term_features[terms]
+        rows.data = rows.data * np.repeat(self.scales[terms], np.diff(rows.indptr))
+        return rows
+
+    def cosines(self, features: Ints, weights: Floats) -> Floats:
+        """The product of every term's unit row with a sparse vector."""
+        return np.asarray(self.feature_terms[features].T @ weights.astype(np.float32) * self.scales)
+
+
+def make_view(counts: FeatureCounts, terms: int, total: int) -> View:
+    """Arrange weighted pairs for look-ups."""
+    width = np.int32 if len(counts.terms) < 2**31 else np.int64
+    starts = np.concatenate([[0], np.cumsum(counts.sizes)]).astype(width)
+    shape = (len(counts.keys), terms)
+    by_feature = csr_array((counts.weights, counts.terms.astype(width, copy=False), starts), shape)
+    by_term = by_feature.tocsc()
+    squares = np.bincount(counts.terms, np.square(counts.weights, dtype=np.float32), terms)
+    return View(
+        keys=counts.keys,
+        feature_totals=counts.totals,
+        total=total,
+        scales=np.where(squares > 0, np.maximum(squares, 1) ** -0.5, 0).astype(np.float32),
+        term_starts=by_term.indptr,
+        term_columns=by_term.indices,
+        term_weights=by_term.data,
+        feature_starts=by_feature.indptr,
+        feature_columns=by_feature.indices,
+        feature_weights=by_feature.data,
+    )

@@ -1,0 +1,87 @@
+"""Find where terms are mentioned."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seedbed.methods.arrays import Bools, Ints, Keys, find_sorted, shifted
+from seedbed.methods.text.spans import MAX_TOKENS, Spans, Text
+from seedbed.methods.text.words import Is, has
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """The spans chosen as terms, sorted by hash. A spelling's id is its place here."""
+
+    hashes: Keys
+    counts: Ints
+    of_word: Ints
+    """For each word id, the spelling that is this word alone, or -1."""
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Mentions that do not overlap, in the order of the text."""
+
+    starts: Ints
+    stops: Ints
+    spellings: Ints
+
+
+def find_mentions(text: Text, spans: Spans, spellings: Spellings) -> Mentions:
+    """Cover the text with terms: the longer of two rivals wins, then the more frequent."""
+    found = find_sorted(spellings.hashes, spans.hashes)
+    known = np.flatnonzero(found >= 0)
+    found, all_starts, lengths = found[known], spans.starts[known], spans.lengths[known]
+    spelling_at = np.where(has(text.traits, Is.CONTENT), spellings.of_word[text.ids], -1)
+    length_at = np.ones(len(text.ids), np.int8)
+    taken = np.zeros(len(text.ids), bool)
+    for length in range(MAX_TOKENS, 1, -1):
+        starts, ids = all_starts[lengths == length], found[lengths == length]
+        # Whatever is taken is longer, so any overlap includes one of this span's ends.
+        free = ~taken[starts] & ~taken[starts + length - 1]
+        starts, ids = starts[free], ids[free]
+        wins = _beats_overlaps(starts, spellings.counts[ids], length)
+        covered = starts[wins, None] + np.arange(length)
+        taken[covered] = True
+        spelling_at[covered] = -1
+        spelling_at[starts[wins]] = ids[wins]
+        length_at[starts[wins]] = length
+
+    starts = np.flatnonzero(spelling_at >= 0).astype(np.int32)
+    stops = starts + length_at[starts]
+    # One word out of a longer name (the John of John Smith) is no mention, unless after a title.
+    titled = has(text.traits[starts - 1] | text.traits[starts - 2], Is.TITLE)
+    inside = (text.tight[starts] & ~titled) | text.tight[stops]
+    whole = np.flatnonzero(~inside | (stops - starts > 1))
+    return Mentions(starts[whole], stops[whole], spelling_at[starts[whole]])
+
+
+def _beats_overlaps(starts: Ints, strength: Ints, length: int) -> Bools:
+    wins = np.ones(len(starts), bool)
+    for step in range(1, length):
+        overlap = starts[step:] - starts[:-step] < length
+        later_wins = strength[step:] >= strength[:-step]
+        wins[:-step] &= ~(overlap & later_wins)
+        wins[step:] &= ~(overlap & ~later_wins)
+    return wins
+
+
+def find_full_names(text: Text, mentions: Mentions, passages: Ints) -> Ints:
+    """For each one-word name, the spelling of the last longer name in its passage that ends in it.
+
+    Other mentions get -1. `passages` gives each mention's passage.
+    """
+    last = mentions.stops - 1
+    single = last == mentions.starts
+    capitals = has(text.traits[last] & text.traits[mentions.starts], Is.CAPITAL)
+    names = np.flatnonzero(capitals & (single | text.tight[last]))
+    keys = passages[names].astype(np.int64) << 32 | text.ids[last[names]]
+    order = np.argsort(keys, kind="stable")
+    names, keys = names[order], keys[order]
+    stops_search = ~single[names] | (keys != shifted(keys, -1, -1))
+    nearest = names[np.maximum.accumulate(np.where(stops_search, np.arange(len(names)), 0))]
+    resolved = single[names] & ~single[nearest]
+    full = np.full(len(last), -1, np.int32)
+    full[names[resolved]] = mentions.spellings[nearest[resolved]]
+    return full
