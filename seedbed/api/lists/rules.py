@@ -1,0 +1,48 @@
+"""Patterns saved with a list. They are judgments too, with an editor, a time and undo."""
+
+from typing import Literal
+
+import polars as pl
+
+from seedbed.api.lists.growing import Growing
+from seedbed.api.lists.judging import Judging
+from seedbed.api.lists.log import Stamp, Step, append_step
+from seedbed.api.lists.patterns import check_pattern, corpus_matches, matching
+from seedbed.errors import SeedbedError
+
+Kind = Literal["include", "exclude"]
+
+
+class Rules(Judging, Growing):
+    def add_rule(
+        self, kind: Kind, pattern: str, *, note: str | None = None, editor: str | None = None
+    ) -> Step:
+        """Include or exclude, now and after every refresh, the unjudged terms that match."""
+        self.check_open()
+        if kind not in ("include", "exclude"):
+            raise SeedbedError(f"{kind!r} is not a kind of rule. Use include or exclude.")
+        self.matches(pattern, whole_corpus=True) if kind == "include" else check_pattern(pattern)
+        rule = {"term": pattern, "verdict": kind, "note": note}
+        step = append_step(
+            self.layout, self.list_id, [rule], Stamp(editor, "rule"), self.judgments()
+        )
+        if kind == "include":
+            self.update()
+        return step
+
+    def remove_rule(self, pattern: str, *, editor: str | None = None) -> Step:
+        name = self.check_open().name
+        rules = pl.col("verdict").is_in(["include", "exclude"]) & ~pl.col("undone")
+        saved = self.judgments().filter(rules, term=pattern)
+        if saved.is_empty():
+            known = ", ".join(map(repr, self.rules()["pattern"])) or "none"
+            raise SeedbedError(f"The list {name!r} has no rule {pattern!r}. It has {known}.")
+        return self._take_back(saved, Stamp(editor, "undo"))
+
+    def matches(self, pattern: str, *, whole_corpus: bool = False) -> pl.DataFrame:
+        """term, count: the unjudged terms that match, in the list or in the whole corpus."""
+        check_pattern(pattern)
+        if whole_corpus:
+            return self.ranker().unsettled(corpus_matches(self.corpus, pattern))
+        unjudged = self.terms().filter(pl.col("status").is_in(["suggested", "included"]))
+        return matching(unjudged.select("term", "count"), [pattern])
