@@ -16,6 +16,7 @@ from seedbed.storage.schema.model import Table
 
 # Larger files hold enough rows to be worth opening, and DuckDB can skip them by their folder.
 _SMALL_BYTES = 8_000
+_READS = (StatementType.SELECT, StatementType.SET, StatementType.COPY)
 
 
 class ArrowStream:
@@ -34,8 +35,8 @@ def preloaded(layout: Layout, connection: DuckDBPyConnection, query: str) -> Ite
 
     They hold the same rows, read through the cache. A table that is missed here is only slower.
     """
-    lone_select = [s.type for s in connection.extract_statements(query)] == [StatementType.SELECT]
-    tables = [t for t in _tables_read(query) if _is_scattered(layout, t)] if lone_select else []
+    only_reads = all(statement.type in _READS for statement in connection.extract_statements(query))
+    tables = [t for t in _tables_read(query) if _is_scattered(layout, t)] if only_reads else []
     made = []
     try:
         for table in tables:

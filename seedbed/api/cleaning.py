@@ -10,6 +10,7 @@ import polars as pl
 from seedbed.api.runs import mark_crashed
 from seedbed.storage import holds, indexes
 from seedbed.storage.layout import Layout
+from seedbed.storage.sources import packs
 
 BUILD = ".build"
 """The suffix of a build's private folder in tmp/."""
@@ -35,6 +36,8 @@ def clean(layout: Layout, *, cache: bool = False, dry_run: bool = False) -> pl.D
         items = free_leftovers(layout, dry_run) + _free_indexes(layout, dry_run)
         if cache and layout.cache.exists():
             items.append(_remove(layout, "cache", layout.cache, dry_run))
+        elif not dry_run and (freed := packs.prune(layout)):
+            items.append(Item("cache", _relative(layout, layout.cache), freed, "removed"))
         if not dry_run:
             mark_crashed(layout)  # Last, because it writes and the disk may have been full.
     return pl.DataFrame(items, schema=_SCHEMA, orient="row")

@@ -88,6 +88,19 @@ class Workspace:
                 warnings.warn(message, SeedbedWarning, stacklevel=2)
             return self.corpus(name, build.key)
 
+    def drop(self, name: str) -> None:
+        """Retire a corpus, so that refresh skips it and `clean` frees its index."""
+        name = check_name(name, "corpus")
+        if indexes.current_key(self.layout, name) is None:
+            raise self._unknown_corpus(name)
+        if users := [each.name for each in self.lists.definitions() if each.corpus == name]:
+            raise SeedbedError(
+                f"The corpus {name!r} is used by {', '.join(map(repr, users))}. Archive each of "
+                "these lists, or grow it from another corpus, and try again."
+            )
+        self.layout.link(name).unlink()
+        self._open.pop(name, None)
+
     def clean(self, *, cache: bool = False, dry_run: bool = False) -> pl.DataFrame:
         """Free old indexes and leftovers, and with `cache` the text kept from source files.
 
