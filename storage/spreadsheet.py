@@ -31,8 +31,5 @@ def _flatten(column: pl.Series) -> pl.Series:
         return column.list.join(" | ")
     if column.dtype.is_nested():
         texts = [v if v is None else json.dumps(v, default=str) for v in column.to_list()]
-    elif isinstance(column.dtype, pl.Duration | pl.Binary | pl.Categorical | pl.Enum):
-        texts = [v if v is None else str(v) for v in column.to_list()]
-    else:
-        return column
-    return pl.Series(column.name, texts, dtype=pl.String)
+        return pl.Series(column.name, texts, dtype=pl.String)
+    return column.cast(pl.String) if isinstance(column.dtype, pl.Categorical | pl.Enum) else column

@@ -5,12 +5,20 @@ from typing import Any
 
 import duckdb
 import polars as pl
+from duckdb.sqltypes import DuckDBPyType
 
 from seedbed.errors import SeedbedError
-from seedbed.storage import indexes, queries
+from seedbed.storage import indexes, queries, views
 from seedbed.storage.layout import Layout
 
 Parameters = Sequence[Any] | Mapping[str, Any]
+
+_PLAIN = {"boolean", "varchar", "float", "double", "date", "timestamp", "timestamp with time zone"}
+_PLAIN |= {
+    sign + size for sign in ("", "u") for size in ("tinyint", "smallint", "integer", "bigint")
+}
+_NESTED = {"list", "array", "struct", "map"}
+_NUMBERS = {"hugeint": "BIGINT", "uhugeint": "UBIGINT", "decimal": "DOUBLE"}
 
 
 def run(
@@ -23,9 +31,29 @@ def run(
     try:
         with queries.preloaded(layout, connection, query):
             relation = connection.sql(query, params=parameters)
-            return pl.DataFrame() if relation is None else pl.DataFrame(relation)
+            return pl.DataFrame() if relation is None else pl.DataFrame(_plain(relation))
     except (duckdb.Error, pl.exceptions.PolarsError) as error:
         raise SeedbedError(f"{error}{_advice(layout, error)}") from error
+
+
+def _plain(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
+    """The relation with distinct column names, and types that Polars, CSV and JSON all have.
+
+    A sum becomes an ordinary integer. An interval, and anything rarer, becomes text.
+    """
+    selected: dict[str, str] = {}
+    for place, (name, kind) in enumerate(zip(relation.columns, relation.types, strict=True), 1):
+        while name in selected:
+            name += f"_{place}"
+        cast = "" if _is_plain(kind) else f"::{_NUMBERS.get(kind.id, 'VARCHAR')}"
+        selected[name] = f"#{place}{cast} AS {views.identifier(name)}"
+    return relation.project(", ".join(selected.values()))
+
+
+def _is_plain(kind: DuckDBPyType) -> bool:
+    if kind.id in _NESTED:
+        return all(_is_plain(part) for _, part in kind.children if isinstance(part, DuckDBPyType))
+    return kind.id in _PLAIN
 
 
 def _advice(layout: Layout, error: Exception) -> str:

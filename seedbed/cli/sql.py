@@ -9,7 +9,7 @@ import duckdb
 from seedbed.api.sql import run
 from seedbed.api.workspace import Workspace
 from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
-from seedbed.cli.output import note, print_rows
+from seedbed.cli.output import note, print_rows, printable
 from seedbed.errors import SeedbedError
 
 _GREETING = "End a query with ;  .tables lists the views, .schema NAME explains one, .quit leaves."
@@ -42,7 +42,9 @@ def sql(
 
         def answer(text: str) -> None:
             rows = run(store.layout, connection, *_expand_shortcut(text))
-            if rows.width:
+            if format == "table" and rows.columns == ["explain_key", "explain_value"]:
+                print(printable("\n".join(rows["explain_value"])))  # A plan needs its lines.
+            elif rows.width:
                 print_rows(rows, format)
 
         if query is not None or not sys.stdin.isatty():
