@@ -13,6 +13,11 @@ from seedbed.errors import SeedbedError, SeedbedWarning
 
 # Each is the function of that name in the module of that name, imported only when it is run.
 COMMANDS = {
+    "demo": "Grow two lists from a packaged corpus, to see what seedbed does.",
+    "index": "Read text and find its terms, so that lists can grow from it.",
+    "grow": "Find the rest of a category from a few examples, and store the list.",
+    "refresh": "Index changed corpora again, regrow their lists and show what changed.",
+    "serve": "Start the Prefect UI, where editors run flows and review lists.",
     "expand": "Take a quick look at what some seeds give. Stores nothing.",
     "sql": "Query the workspace. Opens a prompt if no query is given.",
     "clean": "Free old indexes and the leftovers of stopped runs.",
