@@ -9,6 +9,7 @@ import polars as pl
 from seedbed.methods.features.keys import VIEWS
 from seedbed.methods.features.view import View
 from seedbed.methods.matching import Variants
+from seedbed.methods.ranking.space import Space
 from seedbed.methods.text.language import Language, load_language
 from seedbed.methods.text.mentions import Spellings
 from seedbed.methods.text.stream import RareNames, Stream
@@ -71,5 +72,12 @@ class Index:
         return load_bundle(self.folder / "stream", Stream)
 
     @cached_property
-    def rare_names(self) -> RareNames:
-        return load_bundle(self.folder / "rare_names", RareNames)
+    def space(self) -> Space:
+        return Space(self.terms, self.views)
+
+    @cached_property
+    def rare_terms(self) -> pl.DataFrame:
+        """The names below the frequency floor: term and count."""
+        names = load_bundle(self.folder / "rare_names", RareNames)
+        texts = self.stream.text(self.vocabulary, names.starts, names.lengths.astype(int))
+        return pl.DataFrame({"term": texts, "count": pl.Series(names.counts, dtype=pl.Int64)})

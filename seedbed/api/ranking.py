@@ -1,0 +1,84 @@
+"""From a seed report and judgments to a ranked list."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from seedbed.api.finding import Finder
+from seedbed.errors import SeedbedError
+from seedbed.methods.arrays import Ints
+from seedbed.methods.ranking.cutoff import suggest_cutoff
+from seedbed.methods.ranking.fused import rank_fused
+from seedbed.methods.ranking.repeats import is_new
+from seedbed.methods.ranking.space import Query, Scored, Space
+from seedbed.options.ranking import RankOptions
+
+_LONGEST_SUGGESTED = 1500
+
+
+@dataclass(frozen=True)
+class Ranking:
+    terms: pl.DataFrame
+    """The columns rank, term, score, confidence and count."""
+    cutoff: int
+    """The suggested length of the list."""
+    thin: str | None
+    """Why the evidence is too thin to trust the list, if it is."""
+
+
+def make_query(
+    finder: Finder, report: pl.DataFrame, accepted: list[str], rejected: list[str]
+) -> Query:
+    """What the ranker learns from. A rejection holds over a seed and over an acceptance."""
+    seeds = report.filter(pl.col("weight") > 0).sort("term")
+    examples = finder.examples(seeds["term"].to_list())
+    wrong = _distinct(finder.ids(rejected))
+    weights = np.where(np.isin(examples.ids, wrong), 0, seeds["weight"].to_numpy())
+    right = np.setdiff1d(_distinct(finder.ids(accepted)), [*wrong, *examples.ids[weights > 0]])
+    if not weights.any() and not len(right):
+        raise SeedbedError("Every usable seed was rejected. Add a seed, or accept a term.")
+    return Query(examples, weights, right, wrong)
+
+
+def rank_terms(
+    finder: Finder,
+    report: pl.DataFrame,
+    options: RankOptions,
+    top: int | None,
+    accepted: list[str],
+    rejected: list[str],
+    hidden: list[str],
+) -> Ranking:
+    """Rank the terms that are neither seeds, judged nor hidden."""
+    if top is not None and (not isinstance(top, int | np.integer) or top < 1):
+        raise SeedbedError(f"{top!r} is not a valid top. Give a whole number above 0, or none.")
+    space = finder.index.space
+    query = make_query(finder, report, accepted, rejected)
+    others = finder.ids([*report["term"].drop_nulls(), *hidden])
+    known = _distinct(np.concatenate([others, query.accepted, query.rejected]))
+
+    count = 2 * (len(known) + max(top or 0, _LONGEST_SUGGESTED))
+    scored = _score(space, query, options, count)
+    rows = np.flatnonzero(is_new(space.terms, scored.ids, known))
+    cutoff = suggest_cutoff(scored.confidence[rows[:_LONGEST_SUGGESTED]])
+    rows = rows[: top or cutoff]
+    ids = scored.ids[rows]
+    terms = pl.DataFrame(
+        {
+            "rank": np.arange(1, len(ids) + 1),
+            "term": space.terms.texts.gather(ids),
+            "score": scored.scores[rows].astype(float),
+            "confidence": pl.Series(scored.confidence[rows].astype(float), nan_to_null=True),
+            "count": space.terms.counts[ids].astype(np.int64),
+        }
+    )
+    return Ranking(terms, cutoff, None)
+
+
+def _score(space: Space, query: Query, options: RankOptions, count: int) -> Scored:
+    return rank_fused(space, query, count)
+
+
+def _distinct(ids: Ints) -> Ints:
+    return np.unique(ids[ids >= 0])

@@ -1,0 +1,1 @@
+"""Seed refinement: the weight that each seed gets."""
