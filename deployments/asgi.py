@@ -1,0 +1,53 @@
+"""The process of a seedbed-started Prefect server. `server.py` starts it and sets its settings.
+
+It listens on the socket whose descriptor is its argument, and stops when its standard input
+closes, so it ends with the command that started it however that command ends.
+"""
+
+import gc
+import socket
+import sys
+import threading
+
+import uvicorn
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+RETRY_SECONDS = "0.25"
+
+
+def retry_soon(app: ASGIApp) -> ASGIApp:
+    """Tell clients when to retry. SQLite is busy for milliseconds, but they would wait 2 s."""
+
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_header(message: Message) -> None:
+            if message["type"] == "http.response.start" and message["status"] == 503:
+                MutableHeaders(scope=message).setdefault("Retry-After", RETRY_SECONDS)
+            await send(message)
+
+        await app(scope, receive, send_with_header)
+
+    return wrapped
+
+
+def main(descriptor: int) -> None:
+    gc.disable()  # Start-up makes a million objects, and all of them stay.
+    from prefect.server.api.server import create_app
+
+    config = uvicorn.Config(
+        retry_soon(create_app()), log_level="warning", lifespan="on", timeout_graceful_shutdown=2
+    )
+    server = uvicorn.Server(config)
+    gc.freeze()
+    gc.enable()
+
+    def stop_with_parent() -> None:
+        sys.stdin.read()
+        server.should_exit = True
+
+    threading.Thread(target=stop_with_parent, daemon=True).start()
+    server.run([socket.socket(fileno=descriptor)])
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

@@ -1,0 +1,55 @@
+"""The flow that grows a list from seeds."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, WithJsonSchema
+
+from seedbed.api.lists.growing import Version
+from seedbed.errors import SeedbedError
+from seedbed.flows.forms import Lines, lines, section
+from seedbed.flows.recorded import is_served, recorded_flow, run_id
+from seedbed.flows.review import grow_round, review
+from seedbed.options.indexing import IndexOptions
+from seedbed.options.ranking import RankOptions
+from seedbed.tasks.indexing import update_index
+from seedbed.tasks.lists import corpus_of, define_list
+from seedbed.tasks.review import resumed_list
+
+
+@recorded_flow("grow {list_name}")
+def grow(
+    list_name: str,
+    seeds: Lines = "",
+    corpus: str = "",
+    review_rounds: Annotated[int, Field(ge=0)] = 0,
+    top: Annotated[int | None, WithJsonSchema({"type": "integer", "minimum": 0})] = None,
+    paths: Lines = "",
+    expert_options: Annotated[dict[str, Any] | None, section(RankOptions)] = None,
+    index_options: Annotated[dict[str, Any] | None, section(IndexOptions)] = None,
+) -> Version:
+    """Find the rest of a category from a few examples. What you leave empty stays as it was.
+
+    Args:
+        list_name: A new list, or one to rank again with its judgments.
+        seeds: Three or more examples of the category, one a line.
+        corpus: The name of the text to search.
+        review_rounds: How many times to stop and ask you which of the next 15 terms are wrong.
+        top: How many terms to suggest. 0, as for a new list, ends where the category seems to.
+        paths: Only for a new corpus, or to replace its files: files, folders or globs, one a
+            line, on the machine that runs seedbed.
+        expert_options: The published methods, for comparison. The defaults do best.
+        index_options: How the corpus's files are read. A change builds its index again.
+    """
+    if review_rounds and not is_served():
+        raise SeedbedError(
+            "Review rounds need a run from the UI of `seedbed serve`. In a terminal, use "
+            "`seedbed review`."
+        )
+    term_list = resumed_list(run_id()) if review_rounds else None
+    version = term_list and term_list.latest(run_id())
+    if term_list is None or version is None:
+        corpus = corpus_of(list_name, corpus, lines(seeds), expert_options or {})
+        update_index(corpus, lines(paths), index_options or {})
+        term_list = define_list(list_name, corpus, lines(seeds), top, expert_options or {})
+        version = grow_round(term_list, 0)
+    return review(term_list, version, review_rounds)

@@ -1,0 +1,26 @@
+"""The flow that turns files into a corpus's index."""
+
+from typing import Annotated, Any
+
+from seedbed.flows.forms import Lines, lines, section
+from seedbed.flows.recorded import recorded_flow
+from seedbed.options.indexing import IndexOptions
+from seedbed.tasks.indexing import build_index, plan_build
+
+
+@recorded_flow("index {corpus}")
+def index(
+    corpus: str,
+    paths: Lines,
+    options: Annotated[dict[str, Any] | None, section(IndexOptions)] = None,
+) -> str:
+    """Read text and find its terms, so that lists can grow from it.
+
+    Args:
+        corpus: A name for this body of text. An existing corpus of that name is replaced.
+        paths: Files, folders or globs, one a line, on the machine that runs seedbed.
+        options: How the files are read. Most text needs none of these.
+    """
+    build = plan_build(corpus, lines(paths), IndexOptions.parse(**options or {}))
+    build_index(build)
+    return build.key

@@ -1,0 +1,41 @@
+"""Rounds of review: the run is suspended with a form, and goes on when an editor answers it."""
+
+from prefect import suspend_flow_run
+
+from seedbed.api.lists.growing import Version
+from seedbed.api.lists.term_list import TermList
+from seedbed.flows.recorded import run_id
+from seedbed.tasks.context import say
+from seedbed.tasks.list_artifacts import report_version
+from seedbed.tasks.lists import publish_version, rank_list
+from seedbed.tasks.review import make_form, read_answer, record_round, round_terms
+
+
+def grow_round(term_list: TermList, round: int) -> Version:
+    """Rank the list with all its judgments, and publish that as a round of this run."""
+    version = publish_version(term_list, *rank_list(term_list), run_id(), round)
+    report_version(term_list, version)
+    return version
+
+
+def review(term_list: TermList, version: Version, rounds: int) -> Version:
+    """Ask an editor about the best terms and rank again, until they finish or the rounds are up.
+
+    Suspending ends the process. Resuming calls the flow again from its top, and it must come
+    back here with the last version that it published.
+    """
+    editor, resumed = "", version.round
+    while version.round < rounds and (terms := round_terms(term_list, version)).height:
+        round = version.round + 1
+        title = f"{version.list}: round {round} of {rounds}"
+        if version.round > resumed or round == 1:
+            say(f"To review {title}, choose Resume in the three-dot menu of this run.")
+        form = make_form(title, terms, editor)
+        answer = read_answer(suspend_flow_run(form, key=f"round-{round}"), terms)
+        if answer.next_step == "Finish without saving":
+            break
+        record_round(term_list, answer, run_id(), round)
+        version, editor = grow_round(term_list, round), answer.editor
+        if answer.next_step == "Save and finish":
+            break
+    return version

@@ -1,0 +1,115 @@
+"""The steps of an index build."""
+
+import json
+import shlex
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from prefect.futures import as_completed
+from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
+
+from seedbed.api import indexing
+from seedbed.api.indexing import Build
+from seedbed.errors import SeedbedError, SeedbedWarning
+from seedbed.options.indexing import IndexOptions
+from seedbed.storage import indexes
+from seedbed.storage.layout import check_name
+from seedbed.tasks import runners
+from seedbed.tasks.context import say, watcher, workspace
+from seedbed.tasks.step import cached_step, step
+
+
+@step("look at the files of {corpus}")
+def plan_build(corpus: str, paths: list[str], options: IndexOptions) -> Build:
+    return indexing.plan_build(workspace().layout, corpus, paths, options)
+
+
+@step("look at the files of {corpus}")
+def plan_update(corpus: str, paths: list[str], options: Mapping[str, Any]) -> Build:
+    """Plan a build with the corpus's own paths and options, except for those given."""
+    last = workspace().corpora().filter(corpus=check_name(corpus, "corpus")).to_dicts()
+    if not last and not paths:
+        workspace().corpus(corpus)  # Fails, naming the nearest corpus and how to make this one.
+    kept = json.loads(last[0]["options"]) if last else {}
+    merged = IndexOptions.parse(**{**kept, **options})
+    return indexing.plan_build(workspace().layout, corpus, paths or last[0]["paths"], merged)
+
+
+@cached_step(
+    "{stage} {part}",
+    inputs=lambda build, stage, part: [build.key, stage, part],
+    exists=lambda _, build, stage, part: indexing.is_done(build, stage, part),
+)
+def build_part(build: Build, stage: str, part: int) -> str:
+    indexing.run_stage(build, stage, part)
+    return build.key
+
+
+@step("publish {build.corpus}")
+def publish_index(build: Build) -> bool:
+    return indexing.publish(build)
+
+
+def build_index(build: Build) -> None:
+    """Run every stage, publish the index, and say what was read and skipped."""
+    with indexing.building(build):
+        if indexing.is_built(build):
+            for stage in indexing.STAGE_LABELS:
+                build_part(build, stage, 0)
+        else:
+            _run_stages(build)
+        _report(build, changed=publish_index(build))
+
+
+def update_index(corpus: str, paths: list[str], options: Mapping[str, Any]) -> None:
+    """Bring a corpus up to date before a list grows from it. What is not given stays as it was.
+
+    If its files cannot be found and nothing new is asked for, the index that it has will do.
+    """
+    try:
+        build = plan_update(corpus, paths, options)
+    except SeedbedError as error:
+        if paths or options:
+            raise
+        workspace().corpus(corpus)
+        message = f"{error} The corpus {corpus!r} is used as it was last indexed."
+        warnings.warn(message, SeedbedWarning, stacklevel=2)
+    else:
+        build_index(build)
+
+
+def refresh_index(corpus: str) -> None:
+    """Build the corpus's index again if its files changed, or if the index is damaged."""
+    build = plan_update(corpus, [], {})
+    if indexing.is_built(build) and indexes.current_key(build.layout, build.corpus) == build.key:
+        say(f"{shlex.quote(build.corpus)} has not changed.")
+    else:
+        build_index(build)
+
+
+def _report(build: Build, changed: bool) -> None:
+    read, skipped = indexing.report(build)
+    size = workspace().corpus(build.corpus, build.key).summary
+    state = "is indexed" if changed else "is up to date (cached)"
+    say(f"{shlex.quote(build.corpus)} {state}: {size.words:,} words, {size.terms:,} terms. {read}")
+    for message in skipped:
+        warnings.warn(message, SeedbedWarning, stacklevel=2)
+
+
+def _run_stages(build: Build) -> None:
+    threads: TaskRunner[Any] = ThreadPoolTaskRunner(max_workers=indexing.workers(build))
+    with runners.cluster() as cluster, threads:
+        for stage in indexing.STAGE_LABELS:
+            parts = indexing.count_parts(build, stage)
+            # A stage of one part gains nothing from a cluster, and may need the source files.
+            _run_stage(build, stage, parts, cluster if cluster and parts > 1 else threads)
+
+
+def _run_stage(build: Build, stage: str, parts: int, runner: TaskRunner[Any]) -> None:
+    label = indexing.STAGE_LABELS[stage]
+    watcher().advance(label, 0, parts)
+    futures = [runner.submit(*build_part.prepare(build, stage, part)) for part in range(parts)]
+    for done, future in enumerate(as_completed(futures), start=1):
+        future.result()
+        watcher().advance(label, done, parts)

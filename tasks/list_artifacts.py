@@ -1,0 +1,90 @@
+"""What a run shows of a list: its artifacts, and a few lines for the log."""
+
+import shlex
+import warnings
+
+import polars as pl
+
+from seedbed.api.lists.changes import describe
+from seedbed.api.lists.growing import Version
+from seedbed.api.lists.term_list import TermList
+from seedbed.errors import SeedbedWarning
+from seedbed.storage.schema.lists import CHANGE_LOG
+from seedbed.storage.views import literal
+from seedbed.tasks import artifacts, markdown
+from seedbed.tasks.context import say
+from seedbed.tasks.step import step
+
+_SAME_TERMS = "No term entered or left."
+
+
+@step("report on {version.list}, round {version.round}")
+def report_version(term_list: TermList, version: Version) -> None:
+    name = version.list
+    when = f" after round {version.round}" if version.round else ""
+    if not version.round:
+        _show_seeds(name, term_list.seed_report(version.report_id))
+    _show_terms(version, term_list.ranking(version.ranking_id), when)
+    if version.changes.height:
+        artifacts.publish(name, "changes", f"What moved in {name}{when}", version.changes)
+    _say_changes(version)
+
+
+@step("report on the refresh")
+def report_refresh(versions: list[Version], faults: dict[str, str], run_id: str) -> None:
+    blocks: list[markdown.Block] = []
+    for subject, cause in faults.items():
+        blocks += [markdown.heading(f"Not refreshed: {subject}"), cause]
+    for version in versions:
+        _say_changes(version)
+        moves = entered_and_left([version]).drop("list")
+        blocks += [markdown.heading(version.list), moves if moves.height else _SAME_TERMS]
+    if not versions:
+        say("No list changed.")
+    if blocks:
+        query = f"SELECT * FROM list_changes WHERE run_id = {literal(run_id)}"
+        artifacts.publish("refresh", "report", "What refresh changed", *blocks, markdown.sql(query))
+
+
+def entered_and_left(versions: list[Version]) -> pl.DataFrame:
+    """list, term, change, old_rank, new_rank."""
+    nothing = pl.DataFrame(schema=CHANGE_LOG.schema).drop("list_id", "version_id")
+    moves = [(version.list, version.changes) for version in versions] or [("", nothing)]
+    rows = pl.concat(each.select(pl.lit(name).alias("list"), pl.all()) for name, each in moves)
+    return rows.filter(pl.col("change").is_in(["entered", "left"]))
+
+
+def _say_changes(version: Version) -> None:
+    say(f"{shlex.quote(version.list)} has {version.size:,} suggested terms.")
+    for line in describe(version.changes):
+        say(f"  {line}")
+    if version.thin:
+        warnings.warn(version.thin, SeedbedWarning, stacklevel=2)
+
+
+def _show_seeds(name: str, report: pl.DataFrame) -> None:
+    columns = ("seed", "term", "count", "prototypicality", "fit", "weight", "fate", "reason")
+    troubled_first = report.sort(pl.col("fate") == "kept", maintain_order=True)
+    artifacts.publish(name, "seeds", f"The seeds of {name}", troubled_first.select(columns))
+
+
+def _show_terms(version: Version, terms: pl.DataFrame, when: str) -> None:
+    query = (
+        "SELECT rank, term, score, confidence, example FROM expansions\n"
+        f"WHERE run_id = {literal(version.run_id or '')} AND round = {version.round}\n"
+        "ORDER BY rank"
+    )
+    artifacts.publish(
+        version.list,
+        "terms",
+        f"Suggested terms for {version.list}{when}",
+        version.thin or "",
+        terms.select("rank", "term", "confidence", "count", "example"),
+    )
+    artifacts.publish(
+        version.list,
+        "sql",
+        f"The SQL that fetches {version.list}{when}",
+        markdown.Markdown("Give this to `seedbed sql`, or run it on `catalog.duckdb`."),
+        markdown.sql(query),
+    )

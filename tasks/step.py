@@ -1,0 +1,122 @@
+"""The decorators that make a function a Prefect task: `step`, and `cached_step`."""
+
+import errno
+import functools
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from prefect import State, Task
+from prefect.cache_policies import NO_CACHE
+from prefect.results import ResultRecord
+from prefect.utilities.callables import get_call_parameters
+
+import seedbed
+from seedbed.errors import SeedbedError
+from seedbed.tasks.context import workspace
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+RETRY_DELAYS = [0.5, 5.0]
+_LASTING_FAULTS = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM}
+
+
+def step(run_name: str) -> Callable[[Callable[P, R]], Task[P, R]]:
+    """A task that runs every time. `run_name` may name its parameters, as in "rank {name}"."""
+    return lambda function: _task(function, run_name, cache_policy=NO_CACHE, persist_result=False)
+
+
+def cached_step(
+    run_name: str, *, inputs: Callable[..., object], exists: Callable[..., bool]
+) -> Callable[[Callable[P, R]], "CachedStep[P, R]"]:
+    """A task that is Cached while its inputs, seedbed's code and its output stay as they are.
+
+    The function returns a small JSON value that refers to its output.
+
+    Args:
+        run_name: The task run's name, as in `step`.
+        inputs: Given the function's arguments, everything its result depends on, as JSON values.
+            Give digests of files and records, not their names.
+        exists: Given an earlier result and then the arguments, whether that output is still there.
+    """
+    return lambda function: CachedStep(function, run_name, inputs, exists)
+
+
+@dataclass(frozen=True)
+class CachedStep(Generic[P, R]):
+    function: Callable[P, R]
+    run_name: str
+    inputs: Callable[..., object]
+    exists: Callable[..., bool]
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        record = self._record(*args, **kwargs)
+        result: R = self._task(record, *args, **kwargs)(*args, **kwargs)
+        # An editor judged a term meanwhile, say. An undo would bring the old key back, and with
+        # it a result that does not belong to it.
+        if self._record(*args, **kwargs) != record:
+            record.unlink(missing_ok=True)
+        return result
+
+    def prepare(self, *args: P.args, **kwargs: P.kwargs) -> tuple[Task[P, R], dict[str, Any]]:
+        """The task and its parameters, for a task runner. Its inputs must not change meanwhile."""
+        task = self._task(self._record(*args, **kwargs), *args, **kwargs)
+        return task, get_call_parameters(self.function, args, kwargs)
+
+    def _record(self, *args: Any, **kwargs: Any) -> Path:
+        """Where Prefect keeps the result of this call. The file's name is the cache key."""
+        parts = [self.function.__module__, _code_digest(), self.inputs(*args, **kwargs)]
+        digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+        return workspace().layout.cache / "tasks" / f"{self.function.__name__}-{digest[:32]}"
+
+    def _task(self, record: Path, *args: Any, **kwargs: Any) -> Task[P, R]:
+        try:
+            earlier = ResultRecord[R].deserialize(record.read_bytes()).result
+        except (FileNotFoundError, ValueError):  # Never run, or killed while writing.
+            usable = False
+        else:
+            usable = self.exists(earlier, *args, **kwargs)
+        key = record.name
+        return _task(
+            self.function,
+            self.run_name,
+            cache_key_fn=lambda *_: key,
+            refresh_cache=not usable,
+            persist_result=True,
+            result_storage=record.parent,
+            result_serializer="json",
+        )
+
+
+def _task(function: Callable[P, R], run_name: str, **caching: Any) -> Task[P, R]:
+    return Task(
+        function,
+        task_run_name=run_name,
+        retries=len(RETRY_DELAYS),
+        retry_delay_seconds=RETRY_DELAYS,
+        retry_condition_fn=_may_pass,
+        **caching,
+    )
+
+
+def _may_pass(task: Any, task_run: Any, state: State[Any]) -> bool:
+    """Whether trying again could help. It cannot with a user's mistake, or a full disk."""
+    error = state.data
+    if isinstance(error, OSError):
+        return error.errno not in _LASTING_FAULTS
+    return not isinstance(error, SeedbedError)
+
+
+@functools.cache
+def _code_digest() -> str:
+    """Changes with any algorithm, helper or fitted model, with no version number to remember."""
+    digest = hashlib.sha256()
+    for package in ("api", "methods", "options"):
+        for file in sorted((Path(seedbed.__file__).parent / package).rglob("*.*")):
+            if file.suffix != ".pyc" and file.is_file():
+                digest.update(file.read_bytes())
+    return digest.hexdigest()
