@@ -37,7 +37,27 @@ class Language:
     """A pattern for words that attach to the next one with an apostrophe."""
     plurals: list[list[str]]
     """Pairs of a plural ending and its singular, the likeliest first."""
+    respellings: list[str]
+    """Rules old>new that bring a word's spellings together. _ is the edge of a word."""
+    company_suffixes: list[str]
+    """Legal forms that may end a company's name. / joins the ways to write one form."""
+    loose_company_suffixes: list[str]
+    """Those of them that often make a new name: the Virginia Company is not Virginia."""
+    name_qualifiers: list[str]
+    """Words that make a name another name: West Virginia is not Virginia."""
+    vague_kinds: list[str]
+    """Nouns that head enumerations without naming a category, as in: things such as."""
     nouns_are_capitalised: bool = False
+
+    @property
+    def stop_words(self) -> list[str]:
+        return [
+            *self.determiners,
+            *self.prepositions,
+            *self.verb_cues,
+            *self.conjunctions,
+            *self.other_stop_words,
+        ]
 
 
 @cache
