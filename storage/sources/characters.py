@@ -13,6 +13,7 @@ _REPLACEMENTS = {
 # Soft hyphens, zero-width spaces, direction marks and byte-order marks. The zero-width joiners
 # stay, because Persian and Indic spelling needs them.
 _INVISIBLE = r"\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+_COLOUR_CODE = r"\x1b\[[0-9;]*[A-Za-z]"
 _ODD_SPACE = r"\p{Cc}[\s--\x20]"
 # A superset of the characters that NFC can change. Normalising is slow, and most lines have none.
 _UNCOMPOSED = (
@@ -30,7 +31,7 @@ def tidy(lines: pl.Series) -> pl.Series:
 
 def _tidy(lines: pl.Series) -> pl.Series:
     lines = (
-        lines.str.replace_all(f"[{_INVISIBLE}]", "")
+        lines.str.replace_all(f"[{_INVISIBLE}]|{_COLOUR_CODE}", "")
         .str.replace_many(_REPLACEMENTS)
         .str.replace_all(f"[ {_ODD_SPACE}]{{2,}}|[{_ODD_SPACE}]", " ")
         .str.strip_chars(" ")

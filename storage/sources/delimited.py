@@ -1,6 +1,7 @@
 """Rows of comma-, semicolon-, tab- or bar-separated text."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -12,13 +13,14 @@ from seedbed.storage.sources.formats import Format
 from seedbed.storage.sources.header import SEARCHED_ROWS, Columns, Row, filled
 from seedbed.storage.sources.opening import read_lines
 
-_WHOLE_LINE = "\0"  # read_lines refuses NUL, so this separates nothing.
+_PREAMBLE = re.compile(r"(sep=.|```\w*)\s*")
+_WHOLE_LINE = "\0"  # read_lines gives no NUL, so this separates nothing.
 
 
 def delimited_rows(path: Path, kind: Format, columns: Columns, encoding: str) -> Iterator[Row]:
     """Each row with the number of its first line."""
     csv.field_size_limit(limits.MAX_WHOLE_BYTES)
-    head = list(islice(read_lines(path, encoding), SEARCHED_ROWS))
+    head = list(islice(_lines(path, encoding), SEARCHED_ROWS))
     separator = _separator(head, kind, columns)
     quoted = True
     if separator in ("\t", _WHOLE_LINE):
@@ -27,10 +29,25 @@ def delimited_rows(path: Path, kind: Format, columns: Columns, encoding: str) ->
     return _parse(path, encoding, separator, quoted)
 
 
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    """The lines, with Excel's sep= hint and a code fence around the table made empty."""
+    fenced = False
+    for number, line in enumerate(read_lines(path, encoding)):
+        if number == 0 and _PREAMBLE.fullmatch(line):
+            fenced = line.startswith("```")
+            yield "\n"
+        else:
+            yield "\n" if fenced and line.rstrip() == "```" else line
+
+
 def _separator(head: list[str], kind: Format, columns: Columns) -> str:
     """The separator that reveals the header, or else the one that splits the rows alike."""
     splits = {
-        separator: list(enumerate(csv.reader(head, delimiter=separator, skipinitialspace=True)))
+        separator: [
+            row
+            for row in enumerate(csv.reader(head, delimiter=separator, skipinitialspace=True))
+            if filled(row[1])
+        ]
         for separator in "\t,;|"
     }
     header_widths = {
@@ -45,7 +62,7 @@ def _separator(head: list[str], kind: Format, columns: Columns) -> str:
         return _WHOLE_LINE
     best, best_votes = _WHOLE_LINE, 0
     for separator, rows in splits.items():
-        widths = Counter(len(cells) for _, cells in rows if filled(cells))
+        widths = Counter(len(cells) for _, cells in rows)
         votes = widths.total() - widths[1]
         if votes > max(best_votes, widths.total() // 2):
             best, best_votes = separator, votes
@@ -54,7 +71,7 @@ def _separator(head: list[str], kind: Format, columns: Columns) -> str:
 
 def _is_well_quoted(path: Path, encoding: str, separator: str) -> bool:
     try:
-        for _ in csv.reader(read_lines(path, encoding), delimiter=separator, strict=True):
+        for _ in csv.reader(_lines(path, encoding), delimiter=separator, strict=True):
             pass
     except csv.Error:
         return False
@@ -63,7 +80,7 @@ def _is_well_quoted(path: Path, encoding: str, separator: str) -> bool:
 
 def _parse(path: Path, encoding: str, separator: str, quoted: bool) -> Iterator[Row]:
     reader = csv.reader(
-        read_lines(path, encoding),
+        _lines(path, encoding),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=separator not in ("\t", _WHOLE_LINE),

@@ -25,21 +25,21 @@ PARSED_FORMATS = ("html", "markdown", "docx")
 class Document:
     text: str
     part: int | None = None
-    note: str | None = None
-    """What the user should know about how the file was read."""
 
 
 def read_documents(
-    path: Path, kind: Format, options: ReadOptions
+    path: Path, kind: Format, options: ReadOptions, notes: list[str]
 ) -> Iterator[Document | pl.DataFrame]:
-    """The raw documents of a file. A table gives frames of `row`, `text` and `title`."""
+    """The raw documents of a file. A table gives frames of `row`, `text` and `title`.
+
+    Remarks on parts of the file that were left out are appended to `notes`.
+    """
     if kind in TABLE_FORMATS:
-        yield from _rows(path, options)
+        yield from _rows(path, options, notes)
     elif kind == "text":
         yield from _text_parts(path, options.encoding)
     elif kind == "pdf":
-        text, note = pdf_text(path)
-        yield Document(text, note=note)
+        yield Document(pdf_text(path, notes))
     else:
         from seedbed.storage.sources.markup import html_text, markdown_text
 
@@ -47,13 +47,12 @@ def read_documents(
         yield Document(markdown_text(source) if kind == "markdown" else html_text(source))
 
 
-def _rows(path: Path, options: ReadOptions) -> Iterator[pl.DataFrame]:
+def _rows(path: Path, options: ReadOptions, notes: list[str]) -> Iterator[pl.DataFrame]:
     name = options.text_column
-    titled = name != "title"
     advice = "Name the one that holds the text with --text-column."
-    columns = Columns([name], ["title"] if titled else [], advice=advice)
-    for batch in table_batches(path, columns, options.encoding):
-        title = pl.nth(2).str.head(300) if titled else pl.lit(None, pl.String)
+    columns = Columns([name], [] if name == "title" else ["title"], advice=advice)
+    for batch in table_batches(path, columns, options.encoding, notes):
+        title = pl.nth(2).str.head(300) if columns.optional else pl.lit(None, pl.String)
         yield batch.select(row=pl.nth(0), text=pl.nth(1), title=title)
 
 

@@ -2,25 +2,40 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from seedbed.errors import SeedbedError
-from seedbed.storage.sources.header import Columns, Row
+from seedbed.storage.sources.header import Columns, Row, other_cells
 from seedbed.storage.sources.opening import read_lines, read_text
 
 
 def json_values(path: Path, encoding: str, columns: Columns) -> Iterator[tuple[int, Any]]:
-    """The numbered items of a JSON file's array, which may be the one array inside an object."""
+    """The numbered records of JSON or JSON Lines, which are often saved under each other's name."""
+    starts = list(islice(filter(None, map(str.strip, read_lines(path, encoding))), 2))
+    if len(starts) == 2 and _is_json(starts[0]):
+        return _lines(path, encoding)
+    return _items(path, encoding, columns)
+
+
+def _is_json(line: str) -> bool:
+    try:
+        json.loads(line, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _items(path: Path, encoding: str, columns: Columns) -> Iterator[tuple[int, Any]]:
+    """The numbered items of a file's array, which may be the one array inside an object."""
     text = read_text(path, encoding)
     if not text.strip():
         return iter(())
     try:
         value = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        if getattr(error, "msg", "") == "Extra data":  # JSON Lines is often saved as .json.
-            return json_lines(path, encoding)
-        raise invalid_json(path, error) from None
+        raise _invalid(path, error) from None
     if isinstance(value, dict) and not columns.locate(list(value)):
         arrays = [item for item in value.values() if isinstance(item, list)]
         # An array of strings under another name, such as "files", is not what was asked for.
@@ -32,7 +47,7 @@ def json_values(path: Path, encoding: str, columns: Columns) -> Iterator[tuple[i
     return enumerate(value if isinstance(value, list) else [value], 1)
 
 
-def json_lines(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
+def _lines(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
     """The value on each line that has one, with the line's number."""
     decoder = json.JSONDecoder(strict=False)
     for number, line in enumerate(read_lines(path, encoding), 1):
@@ -40,10 +55,10 @@ def json_lines(path: Path, encoding: str) -> Iterator[tuple[int, Any]]:
             try:
                 yield number, decoder.decode(line)
             except (ValueError, RecursionError) as error:
-                raise invalid_json(path, error, number) from None
+                raise _invalid(path, error, number) from None
 
 
-def invalid_json(path: Path, error: Exception, line: int | None = None) -> SeedbedError:
+def _invalid(path: Path, error: Exception, line: int | None = None) -> SeedbedError:
     line = line or getattr(error, "lineno", 1)
     cause = getattr(error, "msg", str(error))
     return SeedbedError(f"{path}, line {line}: this is not valid JSON ({cause}). Correct the line.")
@@ -55,11 +70,12 @@ def json_rows(path: Path, values: Iterator[tuple[int, Any]], columns: Columns) -
     layouts: dict[tuple[str, ...], dict[str, int] | None] = {}
     first_keys: list[str] | None = None
     matched = False
+    dotted = any("." in name for name in names)
     for number, value in values:
         if not isinstance(value, dict):
             items = value if isinstance(value, list) and len(columns.required) > 1 else [value]
             value = dict(zip(columns.required, items, strict=False))
-        if any("." in name and name not in value for name in names):
+        if dotted:
             value = _flattened(value)
         keys = tuple(value)
         if keys not in layouts:
@@ -68,6 +84,9 @@ def json_rows(path: Path, values: Iterator[tuple[int, Any]], columns: Columns) -
         matched = matched or bool(found)
         first_keys = first_keys or list(keys)
         cells = [value[keys[found[name]]] if name in found else None for name in names]
+        if columns.others:
+            others = other_cells(keys, found.values())
+            cells.append(as_json({name: value[keys[at]] for name, at in others.items()}))
         yield number, [cell_text(cell) for cell in cells]
     if first_keys and not matched:
         raise columns.missing(path, first_keys)
@@ -79,6 +98,15 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
         nested = isinstance(value, dict)
         flat |= _flattened(value, f"{prefix}{key}.") if nested else {prefix + key: value}
     return flat
+
+
+def as_json(cells: dict[str, Any]) -> str:
+    """Cells as a JSON object of strings and nulls."""
+    texts = {
+        name: json.dumps(cell, default=str) if isinstance(cell, dict) else cell_text(cell) or None
+        for name, cell in cells.items()
+    }
+    return json.dumps(texts, ensure_ascii=False)
 
 
 def cell_text(value: Any) -> str | None:

@@ -6,6 +6,10 @@ from seedbed.errors import SeedbedError
 
 MB = 1_000_000
 
+BATCH_BYTES = 16 * MB
+BATCH_ROWS = 200_000
+"""About how much is cleaned at once."""
+
 MAX_WHOLE_BYTES = 500 * MB
 """The most that is held at once: one cell, one JSON line, or a file that cannot be streamed."""
 

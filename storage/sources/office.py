@@ -15,8 +15,8 @@ _WORD_STYLES = "\n".join(
 )
 
 
-def pdf_text(path: Path) -> tuple[str, str | None]:
-    """The hard-wrapped text of a PDF without running heads, and a note on pages with no text."""
+def pdf_text(path: Path, notes: list[str]) -> str:
+    """The hard-wrapped text of a PDF without running heads. Pages with no text are noted."""
     import pypdfium2
 
     content = read_bytes(path)
@@ -32,9 +32,9 @@ def pdf_text(path: Path) -> tuple[str, str | None]:
     pages = [re.sub("[\x02\ufffe]", "-\n", text).splitlines() for text in texts if text.strip()]
     if not pages:
         raise SeedbedError(f"{path} has no text layer. If it is a scan, run OCR on it first.")
-    blank = len(texts) - len(pages)
-    note = f"{blank} of its {len(texts)} pages have no text layer." if blank else None
-    return "\n".join(_without_running_heads(pages)), note
+    if blank := len(texts) - len(pages):
+        notes.append(f"{blank} of its {len(texts)} pages have no text layer.")
+    return "\n".join(_without_running_heads(pages))
 
 
 def _without_running_heads(pages: list[list[str]]) -> list[str]:

@@ -83,10 +83,12 @@ def not_text(path: Path, encoding: str, place: str) -> SeedbedError:
 
 
 def checked(text: str, path: Path, encoding: str) -> str:
-    """Refuse NUL characters: UTF-16 and binary data can decode as UTF-8, but only with them."""
-    if "\0" in text:
-        raise not_text(path, encoding, "it holds NUL bytes")
-    return text
+    """Refuse text full of NUL, which is how UTF-16 looks as UTF-8. A stray one becomes a space."""
+    if "\0" not in text:
+        return text
+    if text.count("\0") > max(1, len(text) // 10):
+        raise not_text(path, encoding, "it is full of NUL bytes")
+    return text.replace("\0", " ")
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[str]:

@@ -26,6 +26,8 @@ def _tag(names: str) -> str:
 # Tickets, reviews and scraped text hold scraps of markup, which no parser should get to reshape.
 _SCRAPS = (
     (r"(?ms)^ *```[^`\n]*\n.*?^ *``` *$", ""),
+    (r"!?\[([^\[\]\n]*)\]\((?:https?:|[/#.])[^()\s]*\)", "$1"),
+    (r"\B\*\*([^*\s][^*\n]*)\*\*\B", "$1"),
     (r"(?is)<(?:script|style|pre)\b[^<>]*>.*?</(?:script|style|pre)>", "\n"),
     (r"(?i)<li(?:\s[^<>]*)?>", "\n• "),
     (_tag("br|p|div|li|ul|ol|table|tbody|tr|td|th|h[1-6]|hr|blockquote"), "\n"),
@@ -67,7 +69,7 @@ def split_lines(texts: pl.Series) -> pl.DataFrame:
 
 def _strip_markup(texts: pl.Series) -> pl.Series:
     whole = texts.str.contains(_HTML_DOCUMENT)
-    texts = change_rows(texts, texts.str.contains("<|```") & ~whole, _strip_scraps)
+    texts = change_rows(texts, texts.str.contains(r"<|```|\*\*|\]\(") & ~whole, _strip_scraps)
     texts = change_rows(texts, texts.str.contains(_ENTITY) & ~whole, _each(_unescape))
     return change_rows(texts, whole, _parse_html)
 

@@ -13,12 +13,12 @@ from seedbed.storage.layout import Layout
 from seedbed.storage.sources.characters import strings
 from seedbed.storage.sources.documents import PARSED_FORMATS, Document, read_documents
 from seedbed.storage.sources.finding import SourceFile
-from seedbed.storage.sources.limits import LimitError
+from seedbed.storage.sources.limits import BATCH_BYTES, LimitError
 from seedbed.storage.sources.opening import codec_for
 from seedbed.storage.sources.packs import Entry, Pack, PackWriter, stored_packs
 from seedbed.storage.sources.prose import to_prose
 from seedbed.storage.sources.scanning import READER_VERSION, check_unchanged, digest_of
-from seedbed.storage.sources.tables import BATCH_BYTES, TABLE_FORMATS
+from seedbed.storage.sources.tables import TABLE_FORMATS
 
 _BATCH_FRAMES = 2_000
 _SCHEMA = pl.Schema({"key": pl.String, "row": pl.Int64, "text": pl.String, "title": pl.String})
@@ -79,12 +79,10 @@ class CorpusReader:
     def _read(self, file: SourceFile, key: str, buffer: "_Buffer") -> Entry | None:
         assert file.format is not None
         self.opened += 1
-        entry = Entry(file.path)
+        notes: list[str] = []
         try:
-            for piece in read_documents(Path(file.path), file.format, self._options):
+            for piece in read_documents(Path(file.path), file.format, self._options, notes):
                 buffer.add(key, piece, plain=file.format not in PARSED_FORMATS)
-                if isinstance(piece, Document):
-                    entry.note = piece.note
         except (SeedbedError, FileNotFoundError) as error:
             check_unchanged(file)
             if file.named or isinstance(error, LimitError | FileNotFoundError):
@@ -92,7 +90,7 @@ class CorpusReader:
             file.reason = _about_it(str(error), file.path)
             return None
         check_unchanged(file)
-        return entry
+        return Entry(file.path, " ".join(notes) or None)
 
 
 def _about_it(message: str, path: str) -> str:

@@ -1,7 +1,7 @@
 """The one table reader, for corpus, seed, category, judgment and gold files."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 import polars as pl
@@ -10,12 +10,20 @@ from seedbed.errors import SeedbedError
 from seedbed.storage.sources.characters import strings, tidy
 from seedbed.storage.sources.delimited import delimited_rows
 from seedbed.storage.sources.formats import Format, format_of, missing_extra
-from seedbed.storage.sources.header import SEARCHED_ROWS, Columns, Row, filled
-from seedbed.storage.sources.json_records import cell_text, json_lines, json_rows, json_values
-from seedbed.storage.sources.opening import damaged, is_gzipped, read_bytes, read_office_file
+from seedbed.storage.sources.header import (
+    SEARCHED_ROWS,
+    Columns,
+    Row,
+    filled,
+    is_remark,
+    other_cells,
+)
+from seedbed.storage.sources.json_records import as_json, cell_text, json_rows, json_values
+from seedbed.storage.sources.limits import BATCH_BYTES, BATCH_ROWS
+from seedbed.storage.sources.opening import damaged, read_office_file
+from seedbed.storage.sources.parquet import parquet_batches
+from seedbed.storage.spreadsheet import unguard
 
-BATCH_BYTES = 16_000_000
-BATCH_ROWS = 200_000
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet")
 
 
@@ -26,6 +34,8 @@ def read_table(
     *,
     synonyms: Mapping[str, Sequence[str]] | None = None,
     headerless: bool = False,
+    split: Sequence[str] = (),
+    others: bool = False,
     encoding: str = "utf-8",
 ) -> pl.DataFrame:
     """Read the named columns of a small table as tidy one-line strings.
@@ -33,31 +43,39 @@ def read_table(
     Returns `row` (the line, row or item number, for messages), `columns` and `optional`. Empty
     cells and absent optional columns are null, and empty rows are left out. `synonyms` gives
     other headers for a column. With `headerless`, a file with no header is read as `columns`.
+    In the columns named by `split`, the lines of a cell or the items of an array are joined by
+    " | ". `others` adds a column of that name: a JSON object of the row's other cells, as typed.
     """
-    wanted = Columns(columns, optional, synonyms or {}, headerless)
+    wanted = Columns(columns, optional, synonyms or {}, headerless, others)
     batches = table_batches(Path(path), wanted, encoding)
-    table = pl.concat([_frame([], wanted.names), *batches])
+    table = pl.concat([_frame([], wanted.output), *batches])
+    table = table.with_columns(
+        pl.col(name).str.strip_chars().str.replace_all(r"\s*\n\s*", " | ") for name in split
+    )
     cells = (tidy_cells(table[name]) for name in wanted.names)
-    return table.with_columns(cells).filter(pl.any_horizontal(pl.exclude("row").is_not_null()))
+    return table.with_columns(cells).filter(pl.any_horizontal(pl.col(wanted.names).is_not_null()))
 
 
 def tidy_cells(cells: pl.Series) -> pl.Series:
     """Tidy cells, without the apostrophe that keeps a spreadsheet from running one as a formula."""
-    return tidy(cells).str.replace(r"^'([=+\-@])", "$1").replace("", None)
+    return tidy(pl.select(unguard(pl.lit(cells))).to_series()).replace("", None)
 
 
-def table_batches(path: Path, columns: Columns, encoding: str) -> Iterator[pl.DataFrame]:
-    """Stream a table as frames of `row` and the wanted columns, with the cells as they are."""
+def table_batches(
+    path: Path, columns: Columns, encoding: str, notes: list[str] | None = None
+) -> Iterator[pl.DataFrame]:
+    """Stream a table as frames of `row` and the wanted columns, with the cells as they are.
+
+    Remarks on what was left out are appended to `notes`.
+    """
     kind = table_format(path)
     if kind == "parquet":
-        return _parquet_batches(path, columns)
-    if kind == "json":
+        return parquet_batches(path, columns)
+    if kind in ("json", "jsonl"):
         rows = json_rows(path, json_values(path, encoding, columns), columns)
-    elif kind == "jsonl":
-        rows = json_rows(path, json_lines(path, encoding), columns)
     else:
-        rows = _below_headers(path, _sheets(path, columns, encoding), columns)
-    return _batches(rows, columns.names)
+        rows = _below_headers(path, _sheets(path, columns, encoding), columns, notes)
+    return _batches(rows, columns.output)
 
 
 def table_format(path: Path) -> Format:
@@ -79,7 +97,9 @@ def _sheets(path: Path, columns: Columns, encoding: str) -> Iterator[Iterator[Ro
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        workbook = CalamineWorkbook.from_filelike(read_office_file(path, "a workbook"))
+        workbook = CalamineWorkbook.from_filelike(
+            read_office_file(path, "a workbook"), load_merged_cells=False
+        )
         for name in workbook.sheet_names:
             rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
             yield ((number, list(map(cell_text, cells))) for number, cells in enumerate(rows, 1))
@@ -87,12 +107,14 @@ def _sheets(path: Path, columns: Columns, encoding: str) -> Iterator[Iterator[Ro
         raise damaged(path, "a workbook", error) from None
 
 
-def _below_headers(path: Path, sheets: Iterable[Iterator[Row]], columns: Columns) -> Iterator[Row]:
+def _below_headers(
+    path: Path, sheets: Iterable[Iterator[Row]], columns: Columns, notes: list[str] | None
+) -> Iterator[Row]:
     """The wanted cells of every sheet that has the header."""
     headless: list[tuple[list[Row], Iterator[Row]]] = []
     matched = False
     for sheet in sheets:
-        rows = (row for row in sheet if filled(row[1]))
+        rows: Iterator[Row] = (row for row in sheet if filled(row[1]))
         head = list(islice(rows, SEARCHED_ROWS))
         if found := columns.find_header(head):
             matched = True
@@ -102,8 +124,11 @@ def _below_headers(path: Path, sheets: Iterable[Iterator[Row]], columns: Columns
         elif head:
             headless.append((head, rows))
     if matched:
+        if headless and notes is not None:
+            notes.append(f"{len(headless)} of its sheets have no column {columns.required[0]!r}.")
         return
     for head, rows in headless:
+        head = list(dropwhile(lambda row: is_remark(row[1]), head)) or head
         widest = max((cells for _, cells in head), key=filled)
         if not columns.headerless or filled(widest) != len(columns.required):
             raise columns.missing(path, widest)
@@ -121,14 +146,22 @@ def _pick(
 ) -> Iterator[Row]:
     width = len(header)
     places = [positions.get(name) for name in columns.names]
+    others = other_cells(header, positions.values())
     for number, cells in rows:
         if len(cells) > width and filled(cells[width:]):
             raise SeedbedError(
                 f"{path}, line {number}: the row has {len(cells)} cells, but the table has "
                 f"{width} columns. Put double quotes around a cell that holds the separator."
             )
-        if cells != header or width == 1:  # Files joined with cat repeat their header.
-            yield number, [None if at is None or at >= len(cells) else cells[at] for at in places]
+        if cells == header and width > 1:  # Files joined with cat repeat their header.
+            continue
+        if len(cells) < width:
+            cells = [*cells, *[None] * (width - len(cells))]
+        picked = [None if at is None else cells[at] for at in places]
+        if columns.others:
+            kept = {name: cells[at] for name, at in others.items() if header[at] or cells[at]}
+            picked.append(as_json(kept))
+        yield number, picked
 
 
 def _batches(rows: Iterable[Row], names: list[str]) -> Iterator[pl.DataFrame]:
@@ -147,30 +180,3 @@ def _batches(rows: Iterable[Row], names: list[str]) -> Iterator[pl.DataFrame]:
 def _frame(rows: list[Row], names: list[str]) -> pl.DataFrame:
     cells = {name: strings(row[1][at] for row in rows) for at, name in enumerate(names)}
     return pl.DataFrame({"row": pl.Series([row[0] for row in rows], dtype=pl.Int64), **cells})
-
-
-def _parquet_batches(path: Path, columns: Columns) -> Iterator[pl.DataFrame]:
-    try:
-        table = pl.scan_parquet(
-            read_bytes(path) if is_gzipped(path) else path.absolute(),
-            glob=False,
-            hive_partitioning=False,
-        )
-        schema = table.collect_schema()
-        found = columns.locate(schema.names())
-        if found is None:
-            raise columns.missing(path, schema.names())
-        cells = {name: pl.lit(None, pl.String) for name in columns.names}
-        for name, position in found.items():
-            cell = pl.nth(position)
-            listed = isinstance(schema.dtypes()[position], pl.List)
-            cells[name] = cell.list.join("\n") if listed else cell.cast(pl.String)
-        table = table.select(**cells).with_row_index("row", 1).cast({"row": pl.Int64})
-        total = table.select(pl.len()).collect().item()
-        # Text packs to about a third, so this many rows make a few batches' worth.
-        step = max(1, total * BATCH_BYTES // max(1, path.stat().st_size))
-        step = min(step, 5 * BATCH_ROWS)
-        for start in range(0, total, step):
-            yield table.slice(start, step).collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise damaged(path, "Parquet", error) from None

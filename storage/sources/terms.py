@@ -1,6 +1,7 @@
 """Files of terms: seeds, and terms grouped by category."""
 
 import json
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from seedbed.storage.sources.characters import strings
 from seedbed.storage.sources.json_records import cell_text
 from seedbed.storage.sources.opening import read_text
 from seedbed.storage.sources.tables import read_table, table_format, tidy_cells
+from seedbed.storage.sources.wrapping import MARKER
 
 SYNONYMS = {
     "term": ("terms", "seed", "seeds", "entry", "entries"),
@@ -22,17 +24,25 @@ def read_terms(path: Path | str, *, encoding: str = "utf-8") -> list[str]:
     """The terms of a file, in order and with any repeats.
 
     The file has one term a line, or is a JSON array, or a table with a `term` or `seed` column.
+    In a text file, lines that start with "# " are comments, and the terms may have bullets.
     """
+    path = Path(path)
     table = read_table(path, ["term"], synonyms=SYNONYMS, headerless=True, encoding=encoding)
-    if table.is_empty():
+    terms = table["term"]
+    if table_format(path) == "text":
+        terms = terms.filter(~terms.str.starts_with("# "))
+        if terms.str.contains(f"^{MARKER}").all():
+            terms = terms.str.replace(f"^{MARKER}", "")
+    if terms.is_empty():
         raise SeedbedError(f"{path} holds no terms. Write one term a line.")
-    return table["term"].to_list()
+    return terms.to_list()
 
 
 def read_categories(path: Path | str, *, encoding: str = "utf-8") -> dict[str, list[str]]:
     """The distinct terms of each category of a file, in order.
 
     The file is a table with `category` and `term` columns, or a JSON object of arrays.
+    Names that differ only in case are one category, under the first spelling.
     """
     path = Path(path)
     table = _json_categories(path, encoding) if table_format(path) == "json" else None
@@ -40,10 +50,12 @@ def read_categories(path: Path | str, *, encoding: str = "utf-8") -> dict[str, l
         columns = ["category", "term"]
         table = read_table(path, columns, synonyms=SYNONYMS, encoding=encoding)
     categories: dict[str, dict[str, None]] = {}
+    spellings: dict[str, str] = {}
     for row, category, term in table.iter_rows():
         if category is None:
             raise SeedbedError(f"{path}, row {row}: {term!r} has no category. Fill it in.")
-        terms = categories.setdefault(category, {})
+        folded = unicodedata.normalize("NFKC", category).casefold().removesuffix(".")
+        terms = categories.setdefault(spellings.setdefault(folded, category), {})
         if term is not None:
             terms[term] = None
     if not any(categories.values()):

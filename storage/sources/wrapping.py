@@ -23,14 +23,14 @@ def reflow(text: str) -> str:
     words = set(_WORD.findall(text.lower())) if width and "-\n" in text else set()
     paragraphs: list[list[str]] = []
     in_list = False
-    for previous, line in pairwise(["", *lines]):
+    for previous, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         if not line:
             continue
         marker = _MARKER.match(line)
         wrapped = bool(previous and width) and _continues(previous, line, width)
         # In "on May\n12. The", the number ends a sentence. It does not start a list.
-        if marker and wrapped and not in_list and _is_open(previous) and not _is_first(marker):
-            marker = None
+        if marker and wrapped and not in_list and _is_open(previous):
+            marker = marker if _opens_list(marker, following) else None
         if marker:
             item = line[marker.end() :]
             if in_list and item:
@@ -61,30 +61,39 @@ def _wrap_width(lines: list[str]) -> float:
     ]
     if not breaks or (width := median(len(line) for line, _ in breaks)) > MAX_WIDTH:
         return 0
-    if sum(len(line) for line in lines if len(line) > 2 * width) > sum(map(len, lines)) / 2:
+    if sum(len(line) for line in lines if len(line) > 1.4 * width) > sum(map(len, lines)) / 4:
         return 0
     even = [(a, b) for a, b in breaks if _is_full(a, b, width) and len(a) <= 1.25 * width]
+    if all(line == line.lower() or line.isupper() for line in lines):
+        # With no capitals to go by, only a wrap that is exact tells prose from short records.
+        limit = max(len(line) for line, _ in even) if even else 0
+        exact = sum(_reach(a, b) > limit for a, b in even)
+        return width if exact >= 0.85 * len(breaks) else 0
     unfinished = sum(b[0].islower() or bool(_UNFINISHED.search(a[-5:])) for a, b in even)
-    capitals = all(line.isupper() for line, _ in even) and len(even) >= 3
-    wrapped = len(even) >= 0.7 * len(breaks) and (unfinished >= 0.3 * len(even) or capitals)
-    return width if wrapped else 0
+    return width if len(even) >= 0.7 * len(breaks) and unfinished >= 0.3 * len(even) else 0
 
 
 def _is_open(line: str) -> bool:
     return not _CLOSED.search(line[-5:])
 
 
-def _is_first(marker: re.Match[str]) -> bool:
-    """Whether a marker can open a list: a bullet, 1 or a."""
-    return marker[0].strip("(). ") in ("1", "a") or not any(map(str.isalnum, marker[0]))
+def _opens_list(marker: re.Match[str], following: str) -> bool:
+    """Whether a marker in mid-sentence is a true bullet, or has another item below it."""
+    return bool(_MARKER.match(following)) or not (marker[0].isascii() or "–" in marker[0])
 
 
 def _is_full(line: str, following: str, width: float) -> bool:
     """Whether the next word would have taken the line to about the usual length."""
-    return len(line) + 1 + len(following.partition(" ")[0]) >= 0.85 * width
+    return _reach(line, following) >= 0.85 * width
+
+
+def _reach(line: str, following: str) -> int:
+    return len(line) + 1 + len(following.partition(" ")[0])
 
 
 def _continues(line: str, following: str, width: float) -> bool:
+    if len(line) > 1.4 * width:
+        return False
     return _is_full(line, following, width) or (_is_open(line) and following[0].islower())
 
 
