@@ -6,7 +6,7 @@ Both hold only views over immutable files, so no connection ever blocks a run.
 import contextlib
 import hashlib
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,6 +55,19 @@ def read_index_table(index: Path, table: Table) -> pl.DataFrame:
         return pl.DataFrame(rows)
 
 
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a failed write as an OSError that says where. DuckDB's and NumPy's do not."""
+    import duckdb
+
+    try:
+        yield
+    except (OSError, duckdb.IOException, duckdb.TransactionException) as error:
+        if getattr(error, "filename", None):
+            raise
+        raise OSError(f"Could not write to {path}, whose disk may be full ({error})") from error
+
+
 def _open() -> "DuckDBPyConnection":
     import duckdb  # Look-ups only call refresh, which seldom gets here.
 
@@ -62,18 +75,14 @@ def _open() -> "DuckDBPyConnection":
 
 
 def _write_database(layout: Layout, target: Path, statements: Iterable[str]) -> None:
-    import duckdb
-
     draft = layout.scratch()
     # DuckDB 1.x clients cannot open the default format of 2.0.
     attach = f"ATTACH {views.literal(draft)} AS draft (STORAGE_VERSION 'v1.0.0')"
     try:
-        with _open() as connection:
+        with writing(target), _open() as connection:
             connection.execute(f"{attach}; USE draft; BEGIN; {';'.join(statements)}")
             connection.execute("COMMIT; CHECKPOINT")
         atomic.publish(draft, target)
-    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-        raise OSError(f"Could not write {target}: {error}") from error
     finally:
         draft.unlink(missing_ok=True)
         draft.with_suffix(".wal").unlink(missing_ok=True)

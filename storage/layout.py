@@ -17,6 +17,9 @@ ROOT_VARIABLE = "SEEDBED_WORKSPACE"
 MAX_NAME_LENGTH = 500
 
 _PLAIN = re.compile(r"[a-z0-9][a-z0-9-]{0,47}")
+# In a path, DuckDB takes these for a URL's query, a separator and a column. The last are bytes
+# that are not UTF-8.
+_NOT_FOR_DUCKDB = re.compile("[?\\\\]|(?<=/)[a-z]+_id=|[\ud800-\udfff]")
 
 
 def check_name(name: str, kind: str) -> str:
@@ -55,6 +58,11 @@ class Layout:
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = Path(root).expanduser().resolve()
+        if odd := _NOT_FOR_DUCKDB.search(str(self.root)):
+            raise SeedbedError(
+                f"The workspace's path {self.root} holds {odd[0]!r}, which DuckDB cannot read as "
+                "part of a name. Pick another --workspace. Source files may be anywhere."
+            )
         self.marker = self.root / "workspace.json"
         self.catalog = self.root / "catalog.duckdb"
         self.records = self.root / "records"

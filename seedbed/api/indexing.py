@@ -15,21 +15,22 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 from pydantic import BaseModel, ConfigDict
 
 from seedbed.api import cleaning
+from seedbed.api.corpora import current_builds, unknown_corpus
 from seedbed.api.corpus import Corpus
 from seedbed.api.ingest import ingest
 from seedbed.api.stages import pipeline
-from seedbed.errors import SeedbedError
 from seedbed.options.indexing import IndexOptions
 from seedbed.storage import catalog, holds, indexes, records
 from seedbed.storage.layout import Layout, check_name
@@ -84,15 +85,18 @@ def plan_build(
     )
 
 
-def plan_rebuild(layout: Layout, corpus: str) -> Build:
-    """Plan a build from the paths and options that gave the corpus its current index."""
-    key = indexes.current_key(layout, corpus)
-    builds = records.read(layout, CORPUS_BUILDS, corpus).filter(index_key=pl.lit(key, pl.String))
-    if builds.is_empty():
-        raise SeedbedError(f"There is no corpus {corpus!r} to build again. Use `seedbed index`.")
-    last = builds.sort("published_at").row(-1, named=True)
-    options = IndexOptions.parse(**json.loads(last["options"]))
-    return plan_build(layout, corpus, last["paths"], options)
+def plan_rebuild(layout: Layout, corpus: str, paths: Sequence[str] = (), **options: Any) -> Build:
+    """Plan a build with the paths and options of the corpus's current index, except those given.
+
+    With `paths`, the corpus may be new.
+    """
+    last = current_builds(layout).filter(corpus=pl.lit(check_name(corpus, "corpus"))).to_dicts()
+    if not last and not paths:
+        raise unknown_corpus(layout, corpus)
+    kept = json.loads(last[0]["options"]) if last else {}
+    return plan_build(
+        layout, corpus, paths or last[0]["paths"], IndexOptions.parse(**kept | options)
+    )
 
 
 @contextmanager
@@ -136,10 +140,11 @@ def run_stage(build: Build, stage: str, part: int = 0) -> None:
     """Run one part of a stage, unless it is done. Safe to repeat after a fault."""
     if is_done(build, stage, part):
         return
-    if stage == INGEST:
-        _ingest(build)
-    else:
-        _STAGES[stage].run(_job(build), part)
+    with catalog.writing(build.workspace):
+        if stage == INGEST:
+            _ingest(build)
+        else:
+            _STAGES[stage].run(_job(build), part)
     _done_marker(build, stage, part).touch()
 
 

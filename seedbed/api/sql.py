@@ -30,10 +30,25 @@ def run(
     """The rows of the query's last statement; a frame with no columns if it returns none."""
     try:
         with queries.preloaded(layout, connection, query):
-            relation = connection.sql(query, params=parameters)
+            relation = connection.sql(_trimmed(query), params=parameters)
             return pl.DataFrame() if relation is None else pl.DataFrame(_plain(relation))
     except (duckdb.Error, pl.exceptions.PolarsError) as error:
         raise SeedbedError(f"{error}{_advice(layout, error)}") from error
+
+
+def is_finished(text: str) -> bool:
+    """Whether the last token is a semicolon, and so not one in a string or a comment."""
+    return _closing_semicolon(text) is not None
+
+
+def _closing_semicolon(text: str) -> int | None:
+    starts = [start for start, kind in duckdb.tokenize(text) if kind.name != "comment"]
+    return starts[-1] if starts and text.encode()[starts[-1] :].startswith(b";") else None
+
+
+def _trimmed(query: str) -> str:
+    """Cut at the closing semicolon: DuckDB's relations trip over a comment after it."""
+    return query.encode()[: _closing_semicolon(query)].decode()
 
 
 def _plain(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:

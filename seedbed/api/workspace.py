@@ -1,9 +1,7 @@
 """A folder of corpora, lists and runs: the entry point of the Python API."""
 
 import contextlib
-import difflib
 import os
-import shlex
 import warnings
 import weakref
 from collections.abc import Iterable
@@ -12,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from seedbed.api.corpora import current_builds, unknown_corpus
 from seedbed.errors import SeedbedError, SeedbedWarning
-from seedbed.storage import catalog, holds, indexes, records
+from seedbed.storage import catalog, holds, indexes
 from seedbed.storage.layout import DEFAULT_ROOT, ROOT_VARIABLE, Layout, check_name
-from seedbed.storage.schema.runs import CORPUS_BUILDS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -52,9 +50,7 @@ class Workspace:
 
     def corpora(self) -> pl.DataFrame:
         """Each corpus with its current index, paths and options: the rows of `corpora` in SQL."""
-        builds = records.read(self.layout, CORPUS_BUILDS).sort("corpus", "published_at")
-        current = builds.filter(pl.col("index_key").is_in(list(indexes.current_keys(self.layout))))
-        return current.unique("corpus", keep="last", maintain_order=True)
+        return current_builds(self.layout)
 
     def corpus(self, name: str, key: str | None = None) -> "Corpus":
         """The corpus as its current index has it, or as the index `key` does.
@@ -65,7 +61,7 @@ class Workspace:
         name = check_name(name, "corpus")
         key = key or indexes.current_key(self.layout, name)
         if key is None:
-            raise self._unknown_corpus(name)
+            raise unknown_corpus(self.layout, name)
         if name not in self._open or self._open[name][0] != key:
             self._open[name] = key, self._load(name, key)
         return self._open[name][1]
@@ -92,7 +88,7 @@ class Workspace:
         """Retire a corpus, so that refresh skips it and `clean` frees its index."""
         name = check_name(name, "corpus")
         if indexes.current_key(self.layout, name) is None:
-            raise self._unknown_corpus(name)
+            raise unknown_corpus(self.layout, name)
         if users := [each.name for each in self.lists.definitions() if each.corpus == name]:
             raise SeedbedError(
                 f"The corpus {name!r} is used by {', '.join(map(repr, users))}. Archive each of "
@@ -139,15 +135,3 @@ class Workspace:
         corpus = Corpus(folder)
         weakref.finalize(corpus, hold.__exit__)
         return corpus
-
-    def _unknown_corpus(self, name: str) -> SeedbedError:
-        known = self.corpora()["corpus"].to_list()
-        folded = {other.casefold(): other for other in known}
-        if near := difflib.get_close_matches(name.casefold(), folded, n=1):
-            hint = f"Did you mean {folded[near[0]]!r}? "
-        else:
-            hint = f"It has {', '.join(map(repr, known[:10]))}. " if known else ""
-        return SeedbedError(
-            f"There is no corpus {name!r} in the workspace {self.layout.root}. {hint}"
-            f"Build it with `seedbed index {shlex.quote(name)} PATH`, or pick another --workspace."
-        )

@@ -4,9 +4,7 @@ import contextlib
 import sys
 from collections.abc import Iterator
 
-import duckdb
-
-from seedbed.api.sql import run
+from seedbed.api.sql import is_finished, run
 from seedbed.api.workspace import Workspace
 from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
 from seedbed.cli.output import note, print_rows, printable
@@ -89,12 +87,6 @@ def _prompt() -> Iterator[str]:
             return
         if not text.strip():
             text = ""
-        elif text.lstrip().startswith(".") or _is_finished(text):
+        elif text.lstrip().startswith(".") or is_finished(text):
             yield text
             text = ""
-
-
-def _is_finished(text: str) -> bool:
-    """Whether the last token is a semicolon, and so not one in a string or a comment."""
-    tokens = duckdb.tokenize(text)
-    return bool(tokens) and text.encode()[tokens[-1][0] :].startswith(b";")
