@@ -1,0 +1,61 @@
+import io
+import json
+
+import pytest
+
+
+@pytest.fixture
+def sql(seedbed_cli, planted_workspace):
+    root = planted_workspace.layout.root
+    return lambda *arguments: seedbed_cli("sql", *arguments, "--workspace", root)
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_json_is_one_array_even_of_nothing(sql):
+    assert json.loads(sql("SELECT corpus FROM corpora", "--format", "json")[1]) == [
+        {"corpus": "planted"}
+    ]
+    assert json.loads(sql("FROM runs", "--format", "json")[1]) == []
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+def test_any_type_and_repeated_column_names_print(sql, format):
+    query = """
+        SELECT 1 AS a, 2 AS a, 'nan'::DOUBLE, sum(41) + 1, 1.5, [1, 2], {'k': 'v'}, MAP {'k': 1},
+               INTERVAL 90 MINUTE, INTERVAL 2 MONTH, now(), current_date, TIME '10:30', NULL,
+               uuid(), 'ab'::BLOB, 'x'::ENUM('x'), '{"j": 1}'::JSON
+    """
+    status, text, error = sql(query, "--format", format)
+    assert (status, error) == (0, "")
+    assert "42" in text
+    assert "42.0" not in text
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [("FROM termz", '"terms"'), ("SELEC 1", "syntax"), ("SELECT error('late')", "late")],
+)
+def test_a_bad_query_exits_2(sql, query, message):
+    status, rows, error = sql(query)
+    assert (status, rows) == (2, "")
+    assert message in error
+
+
+def test_a_script_is_read_from_a_pipe(sql, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("CREATE TABLE t AS SELECT 7 AS n;\nFROM t;\n"))
+    assert sql("--format", "csv") == (0, "n\n7\n", "")
+
+
+def test_the_prompt_takes_many_lines_and_outlives_a_mistake(sql, monkeypatch):
+    typed = ["FROM nowhere;", "", "SELECT 'a;", "b' || 'é'", "AS text; -- note", ".schema runs"]
+    monkeypatch.setattr("sys.stdin", Terminal("\n".join([*typed, ".tables", ".quit", "FROM x;"])))
+    status, text, error = sql()
+    assert status == 0
+    assert error.count("error:") == 1
+    assert "a; bé" in text
+    assert "Prefect's flow run id." in text
+    assert "Each corpus, with its current index." in text
