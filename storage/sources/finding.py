@@ -12,6 +12,7 @@ from seedbed.storage.sources.formats import Format, format_of, missing_extra
 
 HIDDEN = "It is hidden."
 WORKSPACE = "It is a seedbed workspace."
+COPY = "It is a copy of"
 UNKNOWN_TYPE = "seedbed does not read this type of file."
 
 

@@ -12,7 +12,7 @@ from seedbed.options.reading import ReadOptions
 from seedbed.storage.layout import Layout
 from seedbed.storage.sources.characters import strings
 from seedbed.storage.sources.documents import PARSED_FORMATS, Document, read_documents
-from seedbed.storage.sources.finding import SourceFile
+from seedbed.storage.sources.finding import COPY, SourceFile
 from seedbed.storage.sources.limits import BATCH_BYTES, LimitError
 from seedbed.storage.sources.opening import codec_for
 from seedbed.storage.sources.packs import Entry, Pack, PackWriter, stored_packs
@@ -42,7 +42,7 @@ class CorpusReader:
                 recipe = [READER_VERSION, file.digest, file.format, packed, encoding, column]
                 first = self._pending.setdefault(digest_of(recipe), position)
                 if first != position:
-                    file.reason = f"It is a copy of {files[first].path}."
+                    file.reason = f"{COPY} {files[first].path}."
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """Frames of `file` (a position in `files`), `row`, `text` and `title`, in no set order."""

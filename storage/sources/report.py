@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from seedbed.storage.sources.finding import HIDDEN, WORKSPACE
+from seedbed.storage.sources.finding import COPY, HIDDEN, WORKSPACE
 from seedbed.storage.sources.scanning import listed
 
 _SHOWN_REASONS = 5
@@ -27,6 +27,7 @@ def source_warnings(sources: pl.DataFrame) -> list[str]:
     """One message for each reason why files were not read in full, the commonest first."""
     reasons = (
         sources.filter(~pl.col("reason").is_in([HIDDEN, WORKSPACE]))
+        .with_columns(pl.col("reason").str.replace(f"(?s)^{COPY} .*", f"{COPY} another file."))
         .group_by("status", "reason")
         .agg(pl.col("source").sort())
         .sort(-pl.col("source").list.len().cast(pl.Int64), "reason")

@@ -97,11 +97,10 @@ def _sheets(path: Path, columns: Columns, encoding: str) -> Iterator[Iterator[Ro
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        workbook = CalamineWorkbook.from_filelike(
-            read_office_file(path, "a workbook"), load_merged_cells=False
-        )
+        workbook = CalamineWorkbook.from_filelike(read_office_file(path, "a workbook"))
         for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
             yield ((number, list(map(cell_text, cells))) for number, cells in enumerate(rows, 1))
     except CalamineError as error:
         raise damaged(path, "a workbook", error) from None
