@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from seedbed.storage import records, schema
+from seedbed.storage import records, views
 from seedbed.storage.layout import Layout
 from seedbed.storage.queries import ArrowStream
 from seedbed.storage.schema.judgments import JUDGMENT_LOG, JUNK, LIST_RULES, VERDICTS
@@ -17,7 +17,7 @@ from seedbed.storage.schema.model import Table, View
 if TYPE_CHECKING:
     import duckdb
 
-_RELATIONS: dict[str, Table | View] = {r.name: r for r in (*schema.RECORDS, *schema.VIEWS)}
+_RELATIONS = {relation.name: relation for relation in views.relations()}
 
 
 class Snapshot:

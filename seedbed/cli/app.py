@@ -1,5 +1,6 @@
 """The `seedbed` command: its subcommands, and the one place where errors become messages."""
 
+import io
 import os
 import sys
 import warnings
@@ -19,6 +20,14 @@ COMMANDS = {
     "refresh": "Index changed corpora again, regrow their lists and show what changed.",
     "serve": "Start the Prefect UI, where editors run flows and review lists.",
     "expand": "Take a quick look at what some seeds give. Stores nothing.",
+    "review": "Judge a list's terms in the terminal, one key each.",
+    "judge": "Record judgments: single terms, a spreadsheet, or all that match.",
+    "undo": "Take back judgments.",
+    "entries": "Merge, split and rename the entries of a list.",
+    "rules": "Show or change the patterns that a list includes and excludes.",
+    "lists": "Show, rename, copy, archive and release lists.",
+    "import_": "Start a list from a spreadsheet that you have.",
+    "export": "Write a list as csv, txt, jsonl or spaCy patterns.",
     "sql": "Query the workspace. Opens a prompt if no query is given.",
     "clean": "Free old indexes and the leftovers of stopped runs.",
 }
@@ -59,6 +68,10 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Files and pipes get UTF-8 whatever the locale. A terminal gets what it can show.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))
 
 

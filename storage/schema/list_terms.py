@@ -27,7 +27,7 @@ _STANDING_SQL = ", ".join(f'"{column.name}"' for column in _STANDING)
 
 LIST_TERMS = View(
     "list_terms",
-    "Each list as it stands: its seeds, accepted terms and latest ranking, less what is judged out.",
+    "Each list as it stands: seeds, accepted terms and the latest ranking, less what is judged out.",
     f"""
     WITH latest AS (
         SELECT list, list_id, report_id, ranking_id FROM list_versions WHERE is_current
@@ -46,7 +46,8 @@ LIST_TERMS = View(
         UNION ALL BY NAME
         SELECT *, 'accepted' AS status, 1 AS tier FROM verdicts WHERE verdict = 'accept'
         UNION ALL BY NAME
-        SELECT *, if(rule IS NULL, 'suggested', 'included') AS status, if(rule IS NULL, 3, 2) AS tier
+        SELECT *, if(rule IS NULL, 'suggested', 'included') AS status,
+               if(rule IS NULL, 3, 2) AS tier
         FROM ranked ANTI JOIN judged USING (list_id, term) ANTI JOIN junk USING (term)
         WHERE (rule IS NULL OR (list_id, rule) IN (
             SELECT list_id, pattern FROM list_rules WHERE kind = 'include'

@@ -36,14 +36,12 @@ LIST_DEFINITIONS = Table(
     (LIST_ID, *_SETTINGS, Column("defined_at", "TIMESTAMPTZ", "When the change was made.")),
 )
 
+_LATEST = ", ".join(f'arg_max("{c.name}", defined_at) AS "{c.name}"' for c in _SETTINGS)
+
 LISTS = View(
     "lists",
     "Each list, with its current settings.",
-    f"""
-    SELECT list_id, {", ".join(f'arg_max("{c.name}", defined_at) AS "{c.name}"' for c in _SETTINGS)},
-           min(defined_at) AS created_at
-    FROM list_definitions GROUP BY list_id
-    """,
+    f"SELECT list_id, {_LATEST}, min(defined_at) AS created_at FROM list_definitions GROUP BY ALL",
     (LIST_ID, *_SETTINGS, Column("created_at", "TIMESTAMPTZ", "When the list was made.")),
 )
 

@@ -37,6 +37,11 @@ def compare(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def near_top(changes: pl.DataFrame, places: int = 20) -> pl.DataFrame:
+    """The changes that an editor will notice, as they begin or end in the first places."""
+    return changes.filter(pl.min_horizontal("old_rank", "new_rank") <= places)
+
+
 def describe(changes: pl.DataFrame, most: int = 5) -> list[str]:
     """One line for each kind of change, as in "fell: Moon (2 to 40), Titan (5 to 31)"."""
     lines = []

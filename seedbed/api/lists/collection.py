@@ -5,15 +5,19 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from seedbed.api.lists.definition import Definition, read_definitions, write_definition
-from seedbed.api.lists.names import Terms, clean, short_hash
+from seedbed.api.lists.growing import Version
+from seedbed.api.lists.importing import Imported, read_entries
+from seedbed.api.lists.names import Terms, clean, find, short_hash
 from seedbed.api.lists.ranking import Ranker
 from seedbed.api.lists.term_list import TermList
 from seedbed.errors import SeedbedError
+from seedbed.options.lists import ImportOptions
 from seedbed.options.ranking import RankOptions
 from seedbed.storage import records
 from seedbed.storage.layout import check_name
@@ -22,6 +26,20 @@ from seedbed.storage.schema.judgments import JUDGMENT_LOG, JUNK, JUNK_NAME
 
 if TYPE_CHECKING:
     from seedbed.api.workspace import Workspace
+
+_OVERVIEW = """
+    WITH sizes AS (
+        SELECT list_id, count(DISTINCT entry_id) FILTER (approved) AS approved,
+               count(*) FILTER (NOT approved) AS suggested
+        FROM list_terms GROUP BY ALL
+    )
+    SELECT list, corpus, coalesce(approved, 0) AS approved, coalesce(suggested, 0) AS suggested,
+           (SELECT max(published_at) FROM version_log v WHERE v.list_id = lists.list_id) AS ranked,
+           nullif(group_name, '') AS "group",
+           CASE WHEN archived THEN 'archived' WHEN negative THEN 'negative' END AS state, seeds
+    FROM lists LEFT JOIN sizes USING (list_id)
+    WHERE ? OR NOT archived ORDER BY list
+"""
 
 
 class Lists:
@@ -85,6 +103,42 @@ class Lists:
         write_definition(self._layout, new, old)
         return TermList(self._workspace, new.list_id)
 
+    def import_file(
+        self,
+        name: str,
+        path: Path | str,
+        *,
+        corpus: str | None = None,
+        editor: str | None = None,
+        **options: Any,
+    ) -> Imported:
+        """Accept a file's entries, into a new list if need be. `options` are of ImportOptions."""
+        entries = read_entries(path, ImportOptions.parse(**options))
+        if name not in self:
+            self.define(name, corpus=corpus or self._only_corpus())
+        elif corpus is not None and corpus != self[name].definition.corpus:
+            raise SeedbedError(
+                f"The list {name!r} is not on the corpus {corpus!r}. Leave out --corpus, or put a "
+                "copy of the list there with `seedbed lists copy`."
+            )
+        return self[name].import_entries(entries, editor=editor)
+
+    def overview(self, archived: bool = False) -> pl.DataFrame:
+        """One row for each list: its corpus, and how many entries are approved and suggested."""
+        return self._workspace.sql(_OVERVIEW, [archived])
+
+    def change_seeds(
+        self, name: str, seeds: Terms | None = None, *, add: Terms = (), remove: Terms = ()
+    ) -> Version:
+        """Replace, add or remove seeds, and rank the list again."""
+        kept = list(self._own(name).seeds) if seeds is None else clean(seeds)
+        for text, found in find(clean(remove), kept, self[name].corpus).items():
+            if not found.listed:
+                known = ", ".join(kept[:20]) or "none"
+                raise SeedbedError(f"{text!r} is not a seed of {name!r}. Its seeds are {known}.")
+            kept = [seed for seed in kept if seed not in found.listed]
+        return self.define(name, seeds=[*kept, *clean(add)]).update()
+
     def rename(self, name: str, new_name: str) -> None:
         """Its judgments, versions and releases follow, as they are filed under its id."""
         self._change(name, name=self._blank(new_name).name)
@@ -97,7 +151,7 @@ class Lists:
         self._change(name, archived=False)
 
     def copy(self, name: str, new_name: str, corpus: str | None = None) -> TermList:
-        """A new list with the same settings and judgment log, ranked on `corpus` or the same one."""
+        """A new list with the same settings and judgments, ranked on `corpus` or the same one."""
         old, blank = self._own(name), self._blank(new_name)
         corpus = check_name(corpus or old.corpus, "corpus")
         index = self._workspace.corpus(corpus)
@@ -123,6 +177,13 @@ class Lists:
             )
         return self[name].definition
 
+    def _only_corpus(self) -> str:
+        names: list[str] = self._workspace.corpora()["corpus"].to_list()
+        if len(names) != 1:
+            known = ", ".join(map(repr, names)) or "none yet, so run `seedbed index` first"
+            raise SeedbedError(f"A new list needs --corpus. The workspace has {known}.")
+        return names[0]
+
     def _find(self, name: str) -> Definition | None:
         name = check_name(name, "list")
         return next((d for d in self.definitions(archived=True) if d.name == name), None)
@@ -141,7 +202,7 @@ class Lists:
         near = difflib.get_close_matches(name.casefold(), known, n=1)
         hint = f"Did you mean {known[near[0]]!r}? " if near else ""
         return SeedbedError(
-            f"There is no list {name!r} in the workspace {self._layout.root}. {hint}`seedbed lists` "
-            f"shows the lists, and `seedbed grow {shlex.quote(name)} SEED... --corpus CORPUS` "
-            "makes this one."
+            f"There is no list {name!r} in the workspace {self._layout.root}. {hint}"
+            f"`seedbed grow {shlex.quote(name)} SEED... --corpus CORPUS` makes it, and "
+            "`seedbed lists` shows the others."
         )

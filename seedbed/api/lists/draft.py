@@ -46,6 +46,7 @@ class Draft:
         self._by_term: dict[str, dict[str, Row]] = defaultdict(dict)
         self._by_entry: dict[str, dict[str, Row]] = defaultdict(dict)
         self._changed: dict[tuple[str, str], None] = {}
+        self._declined: list[Row] = []
         for row in _standing(state).iter_rows(named=True):
             self._file(Row(**row))
         self.found = find(texts, self._by_term, corpus)
@@ -57,7 +58,7 @@ class Draft:
         rows = (
             self._by_term[t].get(entry) for t, entry in dict.fromkeys([*self._changed, *others])
         )
-        return [vars(row) for row in rows if row and row.verdict]
+        return [vars(row) for row in [*rows, *self._declined] if row and row.verdict]
 
     def named(self, text: str, entry_id: str | None = None) -> list[Row]:
         """The rows that a text stands for, or a fresh one if the list does not know it."""
@@ -78,21 +79,22 @@ class Draft:
             and (row.verdict in _MEMBERS or other.step_id == row.step_id)
         ]
 
-    def judge(self, row: Row, verdict: str, note: str | None, target_id: str | None) -> None:
+    def judge(self, row: Row, verdict: str, note: str | None, target_id: str | None) -> list[Row]:
         """A verdict on an entry's name holds for its aliases. One on an alias is for it alone."""
-        for each in self.entry(row) if row.preferred else [row]:
+        rows = self.entry(row) if row.preferred else [row]
+        for each in rows:
             kept = each.note if each.verdict == verdict else None
             self.put(replace(each, verdict=verdict, note=note or kept, target_id=target_id))
+        return rows
 
     def merge(self, name: str, alias: str, note: str | None = None) -> None:
         """Move the alias, with its whole entry, into the entry of `name`."""
         head = self._admit(self._one(name))
         joining = self._one(alias)
-        if joining.term == head.term:
-            raise SeedbedError(
-                f"{alias!r} and {name!r} are one term already, and exports give all its variants. "
-                "To change how it is spelled, use --rename."
-            )
+        if joining.term == head.term:  # The corpus takes them for one term: add the spelling.
+            if alias == head.term:
+                return
+            joining = replace(joining, term=alias, preferred=False)
         if head.columns is None and joining.columns is not None:
             for row in self.entry(head):
                 self.put(replace(row, columns=joining.columns))
@@ -132,6 +134,11 @@ class Draft:
         named = replace(row, term=name, corpus_term=found.corpus_term, count=found.occurrences)
         self.put(replace(named, verdict="rename", preferred=True))
 
+    def keep_apart(self, name: str, alias: str, note: str | None) -> None:
+        """Decline a merge. This says nothing on whether either term belongs."""
+        term, entry_id = self.named(alias)[0].term, self._one(name).entry_id
+        self._declined.append(Row(term, entry_id, "distinct", preferred=False, note=note))
+
     def put(self, row: Row) -> None:
         self._file(row)
         self._changed[row.term, row.entry_id] = None
@@ -141,8 +148,9 @@ class Draft:
         self._by_term[row.term].pop(row.entry_id, None)
         self._by_entry[row.entry_id].pop(row.term, None)
 
-    def known(self, term: str) -> list[Row]:
-        return list(self._by_term[term].values())
+    def listed(self, text: str) -> list[Row]:
+        """The rows that the list had for a text."""
+        return [row for term in self.found[text].listed for row in self._by_term[term].values()]
 
     def in_entry(self, entry_id: str) -> list[Row]:
         return list(self._by_entry[entry_id].values())

@@ -1,7 +1,7 @@
 """What an editor does to a list's terms. Each call is one step in the judgment log."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 import polars as pl
@@ -14,7 +14,8 @@ from seedbed.errors import SeedbedError
 from seedbed.storage.list_snapshot import Snapshot
 from seedbed.storage.schema.judgments import JUDGMENT_LOG, JUDGMENTS, JUNK
 
-Verdict = Literal["accept", "reject", "unsure", "broader", "elsewhere", "junk", "merge"]
+Verdict = Literal["accept", "reject", "unsure", "broader", "elsewhere", "junk", "merge", "distinct"]
+_OF_PAIRS = ("merge", "distinct")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Judgment:
     note: str | None = None
     target: str | None = None
     """For elsewhere, the list it belongs in. For accept, a list that keeps it too. For merge,
-    the entry that it is another name of."""
+    the entry that it is another name of, and for distinct the one that it is not."""
     entry_id: str | None = None
     """Which entry is meant, where several have this name."""
 
@@ -32,10 +33,8 @@ class Judgment:
         if self.verdict not in get_args(Verdict):
             known = ", ".join(get_args(Verdict))
             raise SeedbedError(f"{self.verdict!r} is not a verdict. Use one of: {known}.")
-        if self.verdict in ("elsewhere", "merge") and not self.target:
-            wanted = (
-                "the list it belongs in" if self.verdict == "elsewhere" else "the entry it joins"
-            )
+        if self.verdict in ("elsewhere", *_OF_PAIRS) and not self.target:
+            wanted = "the list it belongs in" if self.verdict == "elsewhere" else "the other entry"
             raise SeedbedError(f"{self.term!r} is judged {self.verdict}: also name {wanted}.")
 
 
@@ -136,46 +135,42 @@ class Judging(StoredList):
 
     def _record(self, judgments: Sequence[Judgment], stamp: Stamp) -> Step:
         terms = clean(judgment.term for judgment in judgments)
-        heads = [j.target for j in judgments if j.target and j.verdict == "merge"]
-        head_of = dict(zip(heads, clean(heads), strict=True))
-        lists = {j.target for j in judgments if j.target and j.verdict in ("accept", "elsewhere")}
-        ids = {name: self.workspace.lists[name].check_open().list_id for name in lists}
-        state, draft = self._draft([*terms, *head_of.values()])
-        given: dict[tuple[str, str], str] = {}
-        sent: dict[str, list[Judgment]] = {}
-        # Names go before their aliases, so that an alias's own verdict is the one that stays.
-        rows = [
-            (row, text, judgment)
-            for text, judgment in zip(terms, judgments, strict=True)
-            for row in draft.named(text, judgment.entry_id)
-        ]
-        for row, _, judgment in sorted(rows, key=lambda item: not item[0].preferred):
-            verdict = "accept" if judgment.verdict == "merge" else judgment.verdict
-            if given.setdefault((row.term, row.entry_id), verdict) != verdict:
-                raise SeedbedError(
-                    f"{row.term!r} is given two verdicts, {given[row.term, row.entry_id]} and "
-                    f"{verdict}. Nothing was recorded. Keep one of them."
-                )
-            if judgment.verdict == "merge":
-                continue
-            target_id = JUNK if verdict == "junk" else ids.get(judgment.target or "")
-            if target_id == self.list_id:
-                raise SeedbedError(
-                    f"{row.term!r} is sent to the list it is judged in. Name another."
-                )
-            draft.judge(row, verdict, judgment.note, target_id)
-            if target_id:
-                names = [each.term for each in draft.entry(row)] if row.preferred else [row.term]
-                sent.setdefault(target_id, []).extend(
-                    Judgment(name, "accept", judgment.note) for name in names
-                )
-        for text, judgment in zip(terms, judgments, strict=True):
-            if judgment.verdict == "merge":
-                draft.merge(head_of[judgment.target or ""], text, judgment.note)
+        judgments = [replace(j, term=term) for j, term in zip(judgments, terms, strict=True)]
+        pairs = [j for j in judgments if j.verdict in _OF_PAIRS]
+        names = clean(pair.target or "" for pair in pairs)
+        state, draft = self._draft([*terms, *names])
+        sent = self._apply_verdicts(draft, [j for j in judgments if j.verdict not in _OF_PAIRS])
+        for pair, name in zip(pairs, names, strict=True):
+            apply = draft.merge if pair.verdict == "merge" else draft.keep_apart
+            apply(name, pair.term, pair.note)
         step = self._commit(state, draft, stamp)
         for target_id, accepts in sent.items():
             Judging(self.workspace, target_id)._record(accepts, stamp)
         return step
+
+    def _apply_verdicts(self, draft: Draft, judgments: list[Judgment]) -> dict[str, list[Judgment]]:
+        """Judge in the draft, and return what other lists are to accept, by their ids."""
+        lists = {j.target for j in judgments if j.target and j.verdict in ("accept", "elsewhere")}
+        ids = {name: self.workspace.lists[name].check_open().list_id for name in lists}
+        rows = [(row, j) for j in judgments for row in draft.named(j.term, j.entry_id)]
+        given: dict[tuple[str, str], str] = {}
+        sent: dict[str, list[Judgment]] = {}
+        # Names go before their aliases, so that an alias's own verdict is the one that stays.
+        for row, judgment in sorted(rows, key=lambda pair: not pair[0].preferred):
+            verdict = given.setdefault((row.term, row.entry_id), judgment.verdict)
+            if verdict != judgment.verdict:
+                raise SeedbedError(
+                    f"{row.term!r} is given two verdicts, {verdict} and {judgment.verdict}. "
+                    "Nothing was recorded. Keep one of them."
+                )
+            target_id = JUNK if verdict == "junk" else ids.get(judgment.target or "")
+            if target_id == self.list_id:
+                raise SeedbedError(f"{row.term!r} is sent to its own list. Name another list.")
+            aliases = draft.judge(row, verdict, judgment.note, target_id)[1:]
+            if target_id:
+                sent.setdefault(target_id, []).append(Judgment(row.term, "accept", judgment.note))
+                sent[target_id] += [Judgment(a.term, "merge", target=row.term) for a in aliases]
+        return sent
 
     def _draft(self, texts: Sequence[str]) -> tuple[Snapshot, Draft]:
         corpus = self.check_open().corpus

@@ -1,6 +1,7 @@
 """From a term as someone typed it to the spelling that a list and its corpus use."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -53,6 +54,11 @@ def new_entry_id(term: str) -> str:
     It starts with a letter that no spreadsheet reads as part of a number.
     """
     return f"t{short_hash(term)[:11]}"
+
+
+def is_made_id(entry_id: str) -> bool:
+    """Whether seedbed made the id, rather than a user's file."""
+    return re.fullmatch("t[0-9a-f]{11}", entry_id) is not None
 
 
 def find(texts: Sequence[str], known: Iterable[str], corpus: "Corpus | None") -> dict[str, Found]:

@@ -11,6 +11,7 @@ from seedbed.api.lists.patterns import corpus_matches, matching
 from seedbed.errors import SeedbedError
 from seedbed.storage.list_snapshot import Snapshot
 from seedbed.storage.schema.judgments import JUNK, LIST_RULES, VERDICTS
+from seedbed.storage.schema.list_terms import LIST_TERMS
 from seedbed.storage.schema.lists import SEED_REPORTS
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class Ranker:
         )
 
     def seed_report(self) -> pl.DataFrame:
-        """Every seed with its scores, fate and reason. Accepted terms stand in if none is usable."""
+        """Every seed with its scores, fate and reason. If none is usable, others stand in."""
         seeds = self.feedback.seeds
         report = self.corpus.refine([*seeds, *self.check_seeds()], self.definition.options)
         judged_out = [
@@ -91,7 +92,7 @@ class Ranker:
         used = report.filter(pl.col("fate") != "judged out")
         if not set(used["seed"]) <= {*self.feedback.seeds, *self.feedback.accepted}:
             used = self.seed_report().filter(pl.col("fate") != "judged out")
-        return used.drop("listed_as", "entry_id")
+        return used
 
     def rank(self, report: pl.DataFrame, top: int, included: pl.DataFrame) -> "Ranking":
         """The `top` terms, or those above the cut-off, that no judgment or rule has settled."""
@@ -136,6 +137,10 @@ class Ranker:
     def evidence(self, terms: list[str]) -> pl.DataFrame:
         """term, contexts, example, source."""
         return self.corpus.evidence(terms, [*self.feedback.seeds, *self.check_seeds()])
+
+    def approved(self) -> pl.DataFrame:
+        """The approved rows of `list_terms`."""
+        return self.state[LIST_TERMS].filter("approved").sort("position")
 
     def _patterns(self, kind: str) -> list[str]:
         return self.state[LIST_RULES].filter(kind=kind)["pattern"].sort().to_list()

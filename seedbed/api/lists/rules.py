@@ -1,4 +1,4 @@
-"""Patterns saved with a list. They are judgments too, with an editor, a time and undo."""
+"""Many terms at once: patterns and queries. A saved pattern is a judgment too, with undo."""
 
 from typing import Literal
 
@@ -46,3 +46,15 @@ class Rules(Judging, Growing):
             return self.ranker().unsettled(corpus_matches(self.corpus, pattern))
         unjudged = self.terms().filter(pl.col("status").is_in(["suggested", "included"]))
         return matching(unjudged.select("term", "count"), [pattern])
+
+    def select(self, query: str) -> pl.DataFrame:
+        """The rows of a query that picks terms: in its column `term`, or in its only column."""
+        rows = self.workspace.sql(query)
+        if rows.width == 1:
+            rows.columns = ["term"]
+        if rows.schema.get("term") != pl.String:
+            raise SeedbedError(
+                f"The query returns {', '.join(rows.columns) or 'nothing'}, and no text column "
+                "`term`. Begin it with SELECT term."
+            )
+        return rows.drop_nulls("term").unique("term", keep="first", maintain_order=True)

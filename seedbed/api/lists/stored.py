@@ -56,6 +56,17 @@ class StoredList:
         """The whole log, oldest first."""
         return self.snapshot()[JUDGMENTS].sort("judged_at", "position")
 
+    def history(self) -> pl.DataFrame:
+        """One row for each step of the log, oldest first."""
+        steps = self.judgments().group_by("step_id", maintain_order=True)
+        return steps.agg(
+            pl.col("judged_at", "editor", "via").first(),
+            pl.col("verdict").unique(maintain_order=True),
+            pl.len().alias("judgments"),
+            pl.col("term").head(5).alias("first_terms"),
+            pl.col("undone").all(),
+        )
+
     def rules(self) -> pl.DataFrame:
         """The include and exclude patterns that stand, oldest first."""
         return self.snapshot()[LIST_RULES].sort("judged_at", "pattern")

@@ -1,0 +1,79 @@
+"""The spreadsheet that `export` writes, and reading it back with an editor's verdicts."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from seedbed.api.lists.judging import Judgment, Verdict
+from seedbed.errors import SeedbedError
+from seedbed.methods.text.spelling import fold_all
+from seedbed.storage.sources import read_table
+
+OWN_COLUMNS = ("status", "verdict", "target", "note", "confidence", "count", "example", "source")
+"""What an export adds to id, name and aliases."""
+
+PREFIX = "seedbed_"
+"""Goes before each of those that an imported column has the name of."""
+
+_WORDS: dict[Verdict, str] = {
+    "accept": "accept accepted a yes y true 1 1.0 ok keep",
+    "reject": "reject rejected r no n false 0 0.0 wrong",
+    "unsure": "unsure ? maybe",
+    "broader": "broader",
+    "elsewhere": "elsewhere move",
+    "junk": "junk",
+    "merge": "merge alias",
+    "distinct": "distinct",
+}
+_VERDICTS = {word: verdict for verdict, words in _WORDS.items() for word in words.split()}
+_HEADERS = {"name": ("term",), "verdict": ("judgment", "judgement"), "note": ("notes", "comment")}
+
+
+def own_header(name: str, imported: list[str]) -> str:
+    """The header of one of seedbed's columns, beside these imported ones."""
+    return PREFIX + name if name in {header.strip().casefold() for header in imported} else name
+
+
+def read_verdicts(path: Path | str, known: pl.DataFrame, encoding: str) -> list[Judgment]:
+    """The rows that have a verdict. `known` holds the list's `term` and `entry_id` pairs."""
+    optional = ["id", "target", "note"]
+    table = read_table(
+        path, ["name", "verdict"], optional, synonyms=_HEADERS, others=True, encoding=encoding
+    )
+    headers = json.loads(table["others"][0] or "{}") if table.height else {}
+    if shadowed := [name for name in ("verdict", "target", "note") if PREFIX + name in headers]:
+        own = read_table(path, ["name"], [PREFIX + n for n in shadowed], encoding=encoding)
+        own = own.select("row", *(pl.col(PREFIX + name).alias(name) for name in shadowed))
+        table = table.drop(shadowed).join(own, on="row", how="left", maintain_order="left")
+    table = table.drop_nulls("verdict")
+    if table.is_empty():
+        raise SeedbedError(
+            f"{path} has no verdicts. In its verdict column, write accept or reject beside a term."
+        )
+    _check_ids(path, table, known)
+    return [_judgment(path, row) for row in table.iter_rows(named=True)]
+
+
+def _judgment(path: Path | str, row: dict[str, str]) -> Judgment:
+    verdict = _VERDICTS.get(row["verdict"].casefold())
+    try:
+        if verdict is None:
+            raise SeedbedError(f"{row['verdict']!r} is not a verdict. Use {', '.join(_WORDS)}.")
+        if row["name"] is None:
+            raise SeedbedError("There is a verdict but no name. Fill it in.")
+        return Judgment(row["name"], verdict, row["note"], row["target"], row["id"])
+    except SeedbedError as error:
+        raise SeedbedError(f"{path}, row {row['row']}: {error} Nothing was recorded.") from None
+
+
+def _check_ids(path: Path | str, table: pl.DataFrame, known: pl.DataFrame) -> None:
+    """Spreadsheets turn names such as SEPT2 into dates. Such a row must not judge another term."""
+    known = known.select("term", id="entry_id", key=fold_all(known["term"]))
+    rows = table.drop_nulls("name").with_columns(key=fold_all(table["name"].drop_nulls()))
+    wrong = rows.join(known, on=["id", "key"], how="anti").join(known, on="id").sort("row")
+    for row, name, entry_id, term in wrong.select("row", "name", "id", "term").head(1).iter_rows():
+        raise SeedbedError(
+            f"{path}, row {row}: the name is {name!r}, but the id {entry_id} belongs to {term!r}. "
+            "Nothing was recorded. Put the name back, or empty the id to judge a new term."
+        )

@@ -1,0 +1,44 @@
+"""What the commands that change a list have in common."""
+
+import shlex
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from seedbed.api.lists import changes
+from seedbed.api.lists.growing import Version
+from seedbed.api.lists.log import EDITOR_VARIABLE, Step
+from seedbed.cli.output import note
+
+ListName = Annotated[str, Parameter(name="LIST", help="The list's name.")]
+Editor = Annotated[
+    str | None,
+    Parameter(env_var=EDITOR_VARIABLE, help="Who is judging. Without it, your login name."),
+]
+
+_TERMS_SHOWN = 8
+
+
+def acknowledge(step: Step, list_name: str) -> None:
+    """Say what was recorded, in the list's own spelling, and how to take it back."""
+    for (verdict,), rows in step.judgments.group_by("verdict", maintain_order=True):
+        note(f"{verdict}: {some_of(rows['term'].unique(maintain_order=True).to_list())}")
+    if absent := step.judgments.filter(count=0)["term"].to_list():
+        note(f"Not found in the corpus, and recorded as typed: {some_of(absent)}")
+    if step.judgments.is_empty():
+        note("Nothing changed.")
+    else:
+        note(f"Recorded. `seedbed undo {shlex.quote(list_name)}` takes it back.")
+
+
+def some_of(terms: list[str]) -> str:
+    more = f" and {len(terms) - _TERMS_SHOWN:,} more" if len(terms) > _TERMS_SHOWN else ""
+    return ", ".join(terms[:_TERMS_SHOWN]) + more
+
+
+def show_version(version: Version) -> None:
+    note(f"{version.list} is ranked, with {version.size:,} suggestions.")
+    for line in changes.describe(version.changes):
+        note(f"  {line}")
+    if version.thin:
+        note(f"warning: {version.thin}")

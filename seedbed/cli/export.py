@@ -1,0 +1,83 @@
+"""`seedbed export`: the list, for other tools."""
+
+import sys
+import uuid
+from pathlib import Path
+from typing import Annotated
+
+import polars as pl
+from cyclopts import Parameter
+
+from seedbed.api.lists.exporting import render
+from seedbed.api.workspace import Workspace
+from seedbed.cli.common import DEFAULT_WORKSPACE, FLAT, WorkspacePath
+from seedbed.cli.editing import ListName
+from seedbed.cli.output import note, printable
+from seedbed.errors import SeedbedError
+from seedbed.options.lists import ExportOptions
+
+_BY_SUFFIX = {".csv": "csv", ".txt": "txt", ".jsonl": "jsonl"}
+
+
+def export(
+    list_name: ListName,
+    /,
+    *,
+    options: Annotated[ExportOptions | None, FLAT] = None,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    force: Annotated[bool, Parameter(negative=())] = False,
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+) -> None:
+    """Write a list as csv, txt, jsonl or spaCy patterns.
+
+    Args:
+        output: The file to write, instead of printing. Without --format, its extension decides.
+        force: Replace the file if it exists.
+    """
+    options = options or ExportOptions()
+    if output is not None:
+        options = _for_file(output, options, force)
+    exported = Workspace(workspace).lists[list_name]
+    entries = exported.export_rows(options)
+    text = render(entries, options, exported.name)
+    if output is None:
+        sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
+    else:
+        # Excel reads a CSV file as UTF-8 only if it begins with a byte-order mark.
+        marked = options.format == "csv" and not text.isascii()
+        _replace(output, text.encode("utf-8-sig" if marked else "utf-8"))
+    suggested = entries.filter(status="suggested").height
+    note(f"{entries.height - suggested:,} approved entries and {suggested:,} suggestions.")
+    by_default = options.suggestions is None and options.release is None and not suggested
+    if by_default and (waiting := exported.terms().filter(~pl.col("approved")).height):
+        note(f"--suggestions adds the {waiting:,} that no editor has approved.")
+
+
+def _for_file(output: Path, options: ExportOptions, force: bool) -> ExportOptions:
+    if not output.parent.is_dir():
+        raise SeedbedError(
+            f"There is no folder {output.parent}. Make it, or choose another --output."
+        )
+    if output.exists() and not output.is_file():
+        raise SeedbedError(f"{output} is not a file. Give --output a file's name.")
+    if output.exists() and not force:
+        raise SeedbedError(
+            f"{output} exists, and may hold an editor's work. Choose another name, or add --force."
+        )
+    if "format" in options.model_fields_set:
+        return options
+    if output.suffix.lower() not in _BY_SUFFIX:
+        raise SeedbedError(
+            f"{output} does not end in {', '.join(_BY_SUFFIX)}. Rename it, or give --format."
+        )
+    return options.model_copy(update={"format": _BY_SUFFIX[output.suffix.lower()]})
+
+
+def _replace(output: Path, content: bytes) -> None:
+    """Write by rename, so that a full disk leaves the earlier file whole."""
+    draft = output.resolve().with_name(f".{uuid.uuid4().hex}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(output.resolve())
+    finally:
+        draft.unlink(missing_ok=True)

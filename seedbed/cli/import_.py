@@ -1,0 +1,47 @@
+"""`seedbed import`: start from a list that you have."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from seedbed.api.workspace import Workspace
+from seedbed.cli.common import DEFAULT_WORKSPACE, FLAT, RowFormat, WorkspacePath
+from seedbed.cli.editing import Editor, ListName, some_of
+from seedbed.cli.output import note, print_rows
+from seedbed.options.lists import ImportOptions
+
+_SHOWN = 20
+
+
+def import_(
+    list_name: ListName,
+    file: Path,
+    /,
+    *,
+    corpus: str | None = None,
+    options: Annotated[ImportOptions | None, FLAT] = None,
+    format: RowFormat = "table",
+    editor: Editor = None,
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+) -> None:
+    """Accept the entries of a spreadsheet, and report how often each occurs in the corpus.
+
+    Args:
+        file: Names, one a line, or a table of names with ids, aliases and any other columns.
+        corpus: The corpus of a new list. Not needed if the workspace has only one.
+    """
+    lists = Workspace(workspace).lists
+    settings = (options or ImportOptions()).model_dump()
+    entries = lists.import_file(list_name, file, corpus=corpus, editor=editor, **settings).entries
+    if format == "table" and entries.height > _SHOWN:
+        print_rows(entries.sort("count", descending=True, maintain_order=True).head(_SHOWN), format)
+        note(f"These are the {_SHOWN} most frequent. `seedbed export` gives every entry's count.")
+    else:
+        print_rows(entries, format)
+    absent = entries.filter(count=0)["name"].to_list()
+    note(f"Imported {entries.height:,} entries.")
+    if lists[list_name].definition.corpus:
+        note(f"{entries.height - len(absent):,} occur in the corpus.")
+        if absent:
+            note(f"Not found: {some_of(absent)}")
+        note(f"`seedbed grow {shlex.quote(list_name)}` suggests what is new.")

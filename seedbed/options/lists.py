@@ -1,0 +1,45 @@
+"""Options of importing and exporting lists."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from seedbed.options.base import Options
+
+ExportFormat = Literal["csv", "txt", "jsonl", "spacy"]
+
+
+class ImportOptions(Options):
+    """How a spreadsheet of entries is read."""
+
+    name_column: str | None = None
+    """The column of names, if it is not headed name, term, label or entry."""
+
+    id_column: str | None = None
+    """The column of ids, if it is not headed id. Entries without one are given one."""
+
+    aliases_column: str | None = None
+    """The column of aliases, if it is not headed aliases or synonyms."""
+
+    alias_separator: str | None = Field(default=None, min_length=1)
+    """What stands between the aliases in a cell, if it is neither | nor ;."""
+
+    encoding: str = "utf-8"
+    """The encoding of the file, such as cp1252 or utf-16."""
+
+
+class ExportOptions(Options):
+    """What an export holds."""
+
+    format: ExportFormat = "csv"
+    """csv for spreadsheets, txt with one term a line, jsonl, or spacy for an EntityRuler."""
+
+    suggestions: bool | None = None
+    """Whether to add the terms that no editor has approved, marked as such. Without the option,
+    csv and jsonl have them, and txt and spacy do not."""
+
+    release: str | None = None
+    """Export this release instead of the list as it stands."""
+
+    label: str | None = None
+    """The entity label of spaCy patterns. Without it, the list's name in capitals."""

@@ -1,0 +1,78 @@
+import polars as pl
+import pytest
+from planted import CATEGORIES
+
+from seedbed.api.corpus import Ranking
+from seedbed.api.lists import changes
+from seedbed.errors import SeedbedError, SeedbedWarning
+
+
+def test_a_run_has_its_seeds_and_ranking_in_sql(workspace, metals):
+    seeds = workspace.sql("select seed, term, fate from seeds where run_id = 'run-1'")
+    ranked = workspace.sql("from expansions where run_id = 'run-1' and rank <= 9")
+    assert ("Copper", "copper", "kept") in seeds.rows()
+    assert set(ranked["term"]) == set(CATEGORIES["metals"]) - {"iron", "copper", "zinc"}
+    assert all(term in example for term, example in ranked.select("term", "example").rows())
+
+
+def test_refinement_never_changes_membership(workspace, status):
+    seeds = ["iron", "copper", "zinc", "nickel", "violin", "unobtainium"]
+    with pytest.warns(SeedbedWarning, match="unobtainium"):
+        (mixed := workspace.lists.define("mixed", corpus="planted", seeds=seeds)).grow()
+    weights = dict(workspace.sql("select seed, weight from seeds").rows())
+    assert weights["unobtainium"] == 0
+    assert weights["violin"] < weights["iron"]
+    assert [term for term, how in status(mixed).items() if how == "seed"] == sorted(seeds)
+
+
+def test_unusable_seeds_leave_the_list_as_it_was(workspace, metals):
+    with pytest.raises(SeedbedError, match="nearest: copper"):
+        workspace.lists.define("metals", seeds=["coppper"])
+    assert metals.definition.seeds == ("iron", "Copper", "zinc")
+
+
+def test_a_replayed_round_is_published_once_and_a_repeat_run_shares_its_rows(workspace, metals):
+    first = metals.latest()
+    assert metals.grow("run-2").ranking_id == first.ranking_id
+    metals.judge(reject="tin")
+    assert metals.grow("run-1").ranking_id == first.ranking_id
+    assert metals.versions()["run_id"].to_list() == ["run-1", "run-2"]
+    counts = workspace.sql("select (from expansions select count(*)), count(*) from ranked_terms")
+    assert counts.row(0) == (40, 20)
+
+
+def test_the_digest_follows_what_stands(metals):
+    before = metals.digest()
+    metals.judge(reject="tin")
+    assert metals.digest() != before
+    metals.undo()
+    assert metals.digest() == before
+
+
+def test_changes_name_new_terms_but_not_judged_ones(workspace, metals, status):
+    before = set(status(metals))
+    metals.judge(accept="gold", reject="tin")
+    metals.grow("run-2")
+    moved = workspace.sql("from list_changes where run_id = 'run-2'")
+    assert set(moved.filter(change="entered")["term"]) == set(status(metals)) - before != set()
+    assert not {"gold", "tin"} & set(moved["term"])
+
+
+def test_places_are_counted_among_unjudged_terms():
+    before = pl.DataFrame({"term": list("abcdez"), "rank": [11, 12, 13, 14, 15, 16]})
+    after = pl.DataFrame({"term": list("ebcdan"), "rank": [1, 2, 3, 4, 5, 6]})
+    assert changes.describe(changes.compare(before, after)) == [
+        "entered: n",
+        "left: z",
+        "rose: e (5 to 1)",
+        "fell: a (1 to 5)",
+    ]
+
+
+def test_a_list_of_a_group_keeps_its_order(workspace, status):
+    grouped = workspace.lists.define("g", corpus="planted", seeds="iron", group="all")
+    terms = pl.DataFrame({"rank": [1, 2, 3], "term": ["harp", "tin", "gold"], "score": 1.0})
+    grouped.publish(grouped.refine(), grouped.store_ranking(Ranking(terms, 3, None)))
+    grouped.judge(reject="tin")
+    grouped.update()
+    assert list(status(grouped)) == ["iron", "harp", "gold"]
