@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,11 +62,12 @@ def _ingest(layout: Layout, sources: Sources, options: ReadOptions, draft: Path)
     tally = _Tally(len(files))
     reader = CorpusReader(layout, files, options)
     deduplicator = Deduplicator(draft / "spill", 1 + sources.size // BUCKET_BYTES)
-    for batch in reader.batches():
-        filled = batch.filter(pl.col("text") != "")
-        tally.add("found", batch)
-        tally.add("filled", filled)
-        deduplicator.add(filled)
+    with closing(reader.batches()) as batches:
+        for batch in batches:
+            filled = batch.filter(pl.col("text") != "")
+            tally.add("found", batch)
+            tally.add("filled", filled)
+            deduplicator.add(filled)
     for position in np.flatnonzero(tally.counts["filled"] == 0):
         files[position].reason = files[position].reason or "It holds no text."
     if not tally.counts["filled"].any():

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -67,7 +69,8 @@ def _invalid(path: Path, error: Exception, line: int | None = None) -> SeedbedEr
 def json_rows(path: Path, values: Iterator[tuple[int, Any]], columns: Columns) -> Iterator[Row]:
     """The wanted fields of each value. A plain string stands for the one required field."""
     names = columns.names
-    layouts: dict[tuple[str, ...], dict[str, int] | None] = {}
+    # A record that lacks a required field keeps its others, so that the caller can object to it.
+    locate = lru_cache(1_000)(replace(columns, required=(), optional=names).locate)
     first_keys: list[str] | None = None
     matched = False
     dotted = any("." in name for name in names)
@@ -78,10 +81,8 @@ def json_rows(path: Path, values: Iterator[tuple[int, Any]], columns: Columns) -
         if dotted:
             value = _flattened(value)
         keys = tuple(value)
-        if keys not in layouts:
-            layouts[keys] = columns.locate(keys)
-        found = layouts[keys] or {}
-        matched = matched or bool(found)
+        found = locate(keys) or {}
+        matched = matched or all(name in found for name in columns.required)
         first_keys = first_keys or list(keys)
         cells = [value[keys[found[name]]] if name in found else None for name in names]
         if columns.others:

@@ -1,15 +1,11 @@
 """The prose of HTML and Markdown: a paragraph a line, with no tags, scripts or code blocks."""
 
 import re
-from functools import cache
-from typing import TYPE_CHECKING
 
+from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from seedbed.storage.sources.enumerations import list_lines, table_lines
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _NOT_PROSE = (
     "script,style,noscript,template,pre,svg,math,iframe,object,canvas,nav,button,select,textarea,"
@@ -41,14 +37,8 @@ def html_text(html: str) -> str:
 
 
 def markdown_text(markdown: str) -> str:
-    return html_text(_markdown_parser().render(_FRONT_MATTER.sub("", markdown)))
-
-
-@cache
-def _markdown_parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    return html_text(parser.render(_FRONT_MATTER.sub("", markdown)))
 
 
 def _text(node: LexborNode) -> str:

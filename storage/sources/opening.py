@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, cast
 
 from seedbed.errors import SeedbedError
@@ -32,6 +33,20 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         _check_gzip(path, file)
         with gzip.open(file) as unpacked:
             yield cast(IO[bytes], unpacked)
+
+
+@contextmanager
+def rereadable(path: Path) -> Iterator[Path]:
+    """The path itself, or a copy if it is a pipe such as /dev/stdin, which reads only once."""
+    if not (path.is_fifo() or path.is_char_device()):
+        yield path
+        return
+    with path.open("rb") as pipe, TemporaryDirectory() as folder:
+        content = pipe.read(limits.MAX_WHOLE_BYTES + 1)
+        limits.check_whole(path, len(content))
+        copy = Path(folder, path.name)
+        copy.write_bytes(content)
+        yield copy
 
 
 def _check_gzip(path: Path, file: IO[bytes]) -> None:

@@ -27,7 +27,7 @@ def _tag(names: str) -> str:
 _SCRAPS = (
     (r"(?ms)^ *```[^`\n]*\n.*?^ *``` *$", ""),
     (r"!?\[([^\[\]\n]*)\]\((?:https?:|[/#.])[^()\s]*\)", "$1"),
-    (r"\B\*\*([^*\s][^*\n]*)\*\*\B", "$1"),
+    (r"\*\*(\p{L}(?:[^*\n]*[^*\s])?)\*\*", "$1"),
     (r"(?is)<(?:script|style|pre)\b[^<>]*>.*?</(?:script|style|pre)>", "\n"),
     (r"(?i)<li(?:\s[^<>]*)?>", "\n• "),
     (_tag("br|p|div|li|ul|ol|table|tbody|tr|td|th|h[1-6]|hr|blockquote"), "\n"),

@@ -1,7 +1,8 @@
 """Stream the cleaned documents of a corpus's files, from the cache where they are unchanged."""
 
-from collections import deque
-from collections.abc import Iterator
+import threading
+from collections.abc import Generator, Iterator
+from concurrent.futures import CancelledError
 from contextlib import closing
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import polars as pl
 from seedbed.errors import SeedbedError
 from seedbed.options.reading import ReadOptions
 from seedbed.storage.layout import Layout
+from seedbed.storage.sources.ahead import map_ahead
 from seedbed.storage.sources.characters import strings
 from seedbed.storage.sources.documents import PARSED_FORMATS, Document, read_documents
 from seedbed.storage.sources.finding import COPY, SourceFile
@@ -20,6 +22,7 @@ from seedbed.storage.sources.prose import to_prose
 from seedbed.storage.sources.scanning import READER_VERSION, check_unchanged, digest_of
 from seedbed.storage.sources.tables import TABLE_FORMATS
 
+_PACK_BYTES = 4_000_000
 _BATCH_FRAMES = 2_000
 _SCHEMA = pl.Schema({"key": pl.String, "row": pl.Int64, "text": pl.String, "title": pl.String})
 
@@ -34,6 +37,7 @@ class CorpusReader:
         self.opened = 0
         """How many files were not in the cache."""
         self._pending: dict[str, int] = {}
+        self._stopped = threading.Event()
         encoding = codec_for(options.encoding)
         for position, file in enumerate(files):
             if file.reason is None:
@@ -44,15 +48,28 @@ class CorpusReader:
                 if first != position:
                     file.reason = f"{COPY} {files[first].path}."
 
-    def batches(self) -> Iterator[pl.DataFrame]:
+    def batches(self) -> Generator[pl.DataFrame, None, None]:
         """Frames of `file` (a position in `files`), `row`, `text` and `title`, in no set order."""
         keys = {self._files[position].path: key for key, position in self._pending.items()}
         for pack in stored_packs(self._layout, keys):
             yield from self._unpack(pack)
-        queue = deque(self._pending)
-        while queue:
-            with closing(self._fill_pack(queue)) as pack:
-                yield from self._unpack(pack)
+        self.opened = len(self._pending)
+        with closing(map_ahead(self._fill_pack, self._groups(), self._stopped.set)) as packs:
+            for pack in packs:
+                with closing(pack):
+                    yield from self._unpack(pack)
+
+    def _groups(self) -> list[dict[str, SourceFile]]:
+        """The files still to be read, by key, in groups that each make one pack."""
+        groups: list[dict[str, SourceFile]] = []
+        size = _PACK_BYTES
+        for key, position in self._pending.items():
+            if size >= _PACK_BYTES:
+                groups.append({})
+                size = 0
+            file = groups[-1][key] = self._files[position]
+            size += 200 + (file.status.st_size if file.status else 0)
+        return groups
 
     def _unpack(self, pack: Pack) -> Iterator[pl.DataFrame]:
         positions = {key: self._pending.pop(key) for key in pack.entries if key in self._pending}
@@ -65,23 +82,22 @@ class CorpusReader:
         for batch in pack.batches(list(positions)):
             yield batch.select(file, "row", "text", "title")
 
-    def _fill_pack(self, queue: deque[str]) -> Pack:
-        """Read files until there is a batch's worth of text."""
+    def _fill_pack(self, files: dict[str, SourceFile]) -> Pack:
         with PackWriter(self._layout) as writer:
             buffer = _Buffer(writer)
-            while queue and buffer.total < BATCH_BYTES:
-                key = queue.popleft()
-                if entry := self._read(self._files[self._pending[key]], key, buffer):
+            for key, file in files.items():
+                if entry := self._read(file, key, buffer):
                     writer.entries[key] = entry
             buffer.flush()
             return writer.publish()
 
     def _read(self, file: SourceFile, key: str, buffer: "_Buffer") -> Entry | None:
         assert file.format is not None
-        self.opened += 1
         notes: list[str] = []
         try:
             for piece in read_documents(Path(file.path), file.format, self._options, notes):
+                if self._stopped.is_set():
+                    raise CancelledError
                 buffer.add(key, piece, plain=file.format not in PARSED_FORMATS)
         except (SeedbedError, FileNotFoundError) as error:
             check_unchanged(file)
@@ -107,7 +123,6 @@ class _Buffer:
         self._documents: dict[bool, list[tuple[str, Document]]] = {True: [], False: []}
         self._frames: list[pl.DataFrame] = []
         self._size = 0
-        self.total = 0
 
     def add(self, key: str, piece: Document | pl.DataFrame, plain: bool) -> None:
         if isinstance(piece, Document):
@@ -117,7 +132,6 @@ class _Buffer:
             self._frames.append(piece.insert_column(0, pl.lit(key).alias("key")))
             size = int(piece.estimated_size())
         self._size += size
-        self.total += size
         if self._size >= BATCH_BYTES or len(self._frames) >= _BATCH_FRAMES:
             self.flush()
 

@@ -20,7 +20,7 @@ from seedbed.storage.sources.header import (
 )
 from seedbed.storage.sources.json_records import as_json, cell_text, json_rows, json_values
 from seedbed.storage.sources.limits import BATCH_BYTES, BATCH_ROWS
-from seedbed.storage.sources.opening import damaged, read_office_file
+from seedbed.storage.sources.opening import damaged, read_office_file, rereadable
 from seedbed.storage.sources.parquet import parquet_batches
 from seedbed.storage.spreadsheet import unguard
 
@@ -47,8 +47,8 @@ def read_table(
     " | ". `others` adds a column of that name: a JSON object of the row's other cells, as typed.
     """
     wanted = Columns(columns, optional, synonyms or {}, headerless, others)
-    batches = table_batches(Path(path), wanted, encoding)
-    table = pl.concat([_frame([], wanted.output), *batches])
+    with rereadable(Path(path)) as file:
+        table = pl.concat([_frame([], wanted.output), *table_batches(file, wanted, encoding)])
     table = table.with_columns(
         pl.col(name).str.strip_chars().str.replace_all(r"\s*\n\s*", " | ") for name in split
     )

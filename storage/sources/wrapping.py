@@ -59,18 +59,53 @@ def _wrap_width(lines: list[str]) -> float:
         for line, following in pairwise(lines)
         if following and len(line) >= MIN_WIDTH and _is_open(line) and not _MARKER.match(following)
     ]
-    if not breaks or (width := median(len(line) for line, _ in breaks)) > MAX_WIDTH:
+    if not breaks:
         return 0
-    if sum(len(line) for line in lines if len(line) > 1.4 * width) > sum(map(len, lines)) / 4:
+    cased = not all(line == line.lower() or line.isupper() for line in lines)
+    width = (cased and _margin(lines, breaks)) or _even_width(lines, breaks, cased)
+    if not 0 < width <= MAX_WIDTH or (len(breaks) >= 20 and _are_records(lines, width)):
         return 0
+    return width
+
+
+def _are_records(lines: list[str], width: float) -> bool:
+    """Whether sentences end only at the margin, as in tickets that happen to be of one length."""
+    at_margin = elsewhere = 0
+    for line, following in pairwise([*lines, ""]):
+        elsewhere += line.count(". ")
+        if not _is_open(line):
+            at_margin += bool(following) and len(line) >= 0.6 * width
+            elsewhere += not following or len(line) < 0.6 * width
+    return elsewhere < max(at_margin / 2, len(lines) / 30)
+
+
+def _margin(lines: list[str], breaks: list[tuple[str, str]]) -> float:
+    """The right margin of a longer text, in which code, headings and tables may outnumber prose."""
+    lengths = sorted(len(line) for line, following in breaks if following[0].islower())
+    if len(lengths) < 10:
+        return 0
+    width = lengths[3 * len(lengths) // 4]
+    near = sum(0.85 * width <= length <= 1.15 * width for length in lengths)
+    return width if near >= 0.5 * len(lengths) and _share_past(lines, 1.2 * width) < 0.1 else 0
+
+
+def _even_width(lines: list[str], breaks: list[tuple[str, str]], cased: bool) -> float:
+    """The length at which nearly all unfinished lines stop, if there is one."""
+    width = median(len(line) for line, _ in breaks)
     even = [(a, b) for a, b in breaks if _is_full(a, b, width) and len(a) <= 1.25 * width]
-    if all(line == line.lower() or line.isupper() for line in lines):
-        # With no capitals to go by, only a wrap that is exact tells prose from short records.
-        limit = max(len(line) for line, _ in even) if even else 0
-        exact = sum(_reach(a, b) > limit for a, b in even)
-        return width if exact >= 0.85 * len(breaks) else 0
-    unfinished = sum(b[0].islower() or bool(_UNFINISHED.search(a[-5:])) for a, b in even)
-    return width if len(even) >= 0.7 * len(breaks) and unfinished >= 0.3 * len(even) else 0
+    if len(even) < 0.7 * len(breaks) or _share_past(lines, 1.4 * width) > 0.25:
+        return 0
+    if cased:
+        unfinished = sum(b[0].islower() or bool(_UNFINISHED.search(a[-5:])) for a, b in even)
+        return width if unfinished >= 0.3 * len(even) else 0
+    # With no capitals to go by, only a wrap that is exact tells prose from short records.
+    limit = max(len(line) for line, _ in even)
+    return width if sum(_reach(a, b) > limit for a, b in even) >= 0.85 * len(breaks) else 0
+
+
+def _share_past(lines: list[str], width: float) -> float:
+    """The share of the text that is in lines longer than `width`."""
+    return sum(len(line) for line in lines if len(line) > width) / sum(map(len, lines))
 
 
 def _is_open(line: str) -> bool:

@@ -59,6 +59,7 @@ def test_shards_do_not_depend_on_files_order_copies_or_batches(seed, tmp_path, r
     first = read(*spread(texts, tmp_path / "first", chance))
     monkeypatch.setattr(ingest, "BUCKET_BYTES", 700)
     monkeypatch.setattr(reading, "BATCH_BYTES", 2_000)
+    monkeypatch.setattr(reading, "_PACK_BYTES", 3_000)
     second = read(*spread(texts + chance.choices(texts, k=50), tmp_path / "second", chance))
 
     assert len(first.shards) > 3

@@ -67,8 +67,16 @@ def test_cleaning(typed, expected):
         "my printer does not work since monday\ncannot log in to the vpn from home again\n"
         "please reset the password of my account today\nthe screen is black after the update\n"
         "need a new laptop for a new colleague\nis the mail server down?",
+        "\n".join(f"the printer in room {n} of HQ is out of ink{'.' * (n % 2)}" for n in range(60)),
     ],
-    ids=["not markup", "heading", "a sentence a line", "a name a line", "a ticket a line"],
+    ids=[
+        "not markup",
+        "heading",
+        "a sentence a line",
+        "a name a line",
+        "a ticket a line",
+        "even tickets",
+    ],
 )
 def test_text_that_stays_as_it_is(text):
     assert clean(text) == text
@@ -82,6 +90,13 @@ def test_the_paragraphs_of_a_real_wrapped_speech_come_back(width, case):
     wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in paragraphs)
     recovered = set(clean(wrapped).split("\n"))
     assert sum(paragraph in recovered for paragraph in paragraphs) >= 0.98 * len(paragraphs)
+
+
+def test_wrapped_prose_is_joined_among_many_other_short_lines():
+    paragraph = "The ship crossed the Gulf of Mexico and then sailed on to the south. " * 12 + "So."
+    contents = [f"Chapter {number} {'of the log ' * (1 + number % 3)}End" for number in range(40)]
+    text = "\n".join([*contents, textwrap.fill(paragraph, 75)])
+    assert clean(text).split("\n") == [*contents, paragraph]
 
 
 def test_the_shortcut_to_nfc_misses_no_character():

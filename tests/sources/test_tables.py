@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import unicodedata
 
 import polars as pl
@@ -99,6 +100,19 @@ def test_seed_files(write, name, content):
 )
 def test_seeds_that_look_like_something_else_stay_seeds(write, terms):
     assert read_terms(write("seeds.txt", "\n".join(terms))) == terms
+
+
+def test_seeds_from_a_pipe():
+    source, sink = os.pipe()
+    os.write(sink, b"tin\nzinc\n")
+    os.close(sink)
+    assert read_terms(f"/dev/fd/{source}") == ["tin", "zinc"]
+    os.close(source)
+
+
+def test_a_record_that_lacks_a_field_is_kept_for_the_caller_to_refuse(write):
+    path = write("a.json", json.dumps([{"term": "tin"}, RECORDS[0]]))
+    assert read_table(path, ["term", "verdict"]).rows() == [(1, "tin", None), (2, *ROWS[0])]
 
 
 def test_the_guard_against_spreadsheet_formulas_is_removed(write):
