@@ -21,6 +21,7 @@ from seedbed.flows.index import index
 from seedbed.flows.refresh import refresh
 from seedbed.options.serve import ServeOptions
 from seedbed.storage.layout import ROOT_VARIABLE
+from seedbed.tasks.settings import CONSOLE_LEVEL
 
 # prefect.yaml lists the same flows, for work pools.
 FLOWS: tuple[Flow[..., Any], ...] = (grow, index, refresh)
@@ -56,6 +57,7 @@ def serve(root: Path, options: ServeOptions, shared: bool, ready: Callable[[], N
     """
     os.environ[ROOT_VARIABLE] = str(root)
     os.environ["PYTHONSAFEPATH"] = "1"  # Or a user's own csv.py, say, would break every run.
+    os.environ[CONSOLE_LEVEL] = "CRITICAL"  # A run's log quotes the corpus, so it stays in the UI.
     poll = SHARED_POLL_SECONDS if shared else OWN_POLL_SECONDS
     # With any prefetch, a run that is not due yet takes a process and a place under the limit.
     runner = Runner(query_seconds=poll, prefetch_seconds=0, limit=options.limit)

@@ -1,9 +1,11 @@
 """Parameter types that make good run forms, and still take plain values from Python."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import WithJsonSchema
 
+from seedbed.errors import SeedbedError
 from seedbed.options.base import Options
 
 Lines = Annotated[str | list[str], WithJsonSchema({"type": "string"})]
@@ -17,12 +19,30 @@ def lines(value: Lines) -> list[str]:
     return value
 
 
+OptionalNumber = Annotated[int | str, WithJsonSchema({"type": "string"})]
+"""A box for a whole number that may stay empty. The form for `int | None` asks for a type."""
+
+
+def number(value: OptionalNumber, name: str) -> int | None:
+    """The value of an OptionalNumber parameter."""
+    try:
+        return int(value) if str(value).strip() else None
+    except ValueError:
+        raise SeedbedError(f"{name} is {value!r}. Give a whole number, or nothing.") from None
+
+
+Chosen = Mapping[str, Any]
+"""The options that somebody set, by name."""
+
+NOTHING: Chosen = {}
+
+
 def section(model: type[Options]) -> WithJsonSchema:
-    """Shows a dict parameter as the fields of an options model, each of them empty at first.
+    """Shows a Chosen parameter as the fields of an options model, each of them empty at first.
 
     The flow then gets only what was chosen, so a form left alone changes no stored option:
 
-        options: Annotated[dict[str, Any] | None, section(RankOptions)] = None
+        options: Annotated[Chosen, section(RankOptions)] = NOTHING
     """
     fields: dict[str, Any] = model.model_json_schema()["properties"]
     for position, (name, field) in enumerate(fields.items()):

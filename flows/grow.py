@@ -1,19 +1,19 @@
 """The flow that grows a list from seeds."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
 from seedbed.api.lists.growing import Version
 from seedbed.errors import SeedbedError
-from seedbed.flows.forms import Lines, lines, section
+from seedbed.flows.forms import NOTHING, Chosen, Lines, OptionalNumber, lines, number, section
 from seedbed.flows.recorded import is_served, recorded_flow, run_id
 from seedbed.flows.review import grow_round, review
 from seedbed.options.indexing import IndexOptions
 from seedbed.options.ranking import RankOptions
 from seedbed.tasks.indexing import update_index
 from seedbed.tasks.lists import corpus_of, define_list
-from seedbed.tasks.review import resumed_list
+from seedbed.tasks.review import last_round
 
 
 @recorded_flow("grow {list_name}")
@@ -22,22 +22,22 @@ def grow(
     seeds: Lines = "",
     corpus: str = "",
     review_rounds: Annotated[int, Field(ge=0)] = 0,
-    top: Annotated[int | None, WithJsonSchema({"type": "integer", "minimum": 0})] = None,
+    top: OptionalNumber = "",
     paths: Lines = "",
-    expert_options: Annotated[dict[str, Any] | None, section(RankOptions)] = None,
-    index_options: Annotated[dict[str, Any] | None, section(IndexOptions)] = None,
+    expert_options: Annotated[Chosen, section(RankOptions)] = NOTHING,
+    index_options: Annotated[Chosen, section(IndexOptions)] = NOTHING,
 ) -> Version:
     """Find the rest of a category from a few examples. What you leave empty stays as it was.
 
     Args:
         list_name: A new list, or one to rank again with its judgments.
         seeds: Three or more examples of the category, one a line.
-        corpus: The name of the text to search.
+        corpus: The name of the text to search. Not needed if the workspace has only one.
         review_rounds: How many times to stop and ask you which of the next 15 terms are wrong.
         top: How many terms to suggest. 0, as for a new list, ends where the category seems to.
         paths: Only for a new corpus, or to replace its files: files, folders or globs, one a
             line, on the machine that runs seedbed.
-        expert_options: The published methods, for comparison. The defaults do best.
+        expert_options: The published methods, for comparison. Most lists need none of these.
         index_options: How the corpus's files are read. A change builds its index again.
     """
     if review_rounds and not is_served():
@@ -45,11 +45,10 @@ def grow(
             "Review rounds need a run from the UI of `seedbed serve`. In a terminal, use "
             "`seedbed review`."
         )
-    term_list = resumed_list(run_id()) if review_rounds else None
-    version = term_list and term_list.latest(run_id())
-    if term_list is None or version is None:
-        corpus = corpus_of(list_name, corpus, lines(seeds), expert_options or {})
-        update_index(corpus, lines(paths), index_options or {})
-        term_list = define_list(list_name, corpus, lines(seeds), top, expert_options or {})
-        version = grow_round(term_list, 0)
-    return review(term_list, version, review_rounds)
+    if review_rounds and (resumed := last_round(run_id())):
+        return review(*resumed, review_rounds, resumed=True)
+    corpus = corpus_of(list_name, corpus, lines(seeds), expert_options)
+    update_index(corpus, lines(paths), index_options)
+    term_list = define_list(list_name, corpus, lines(seeds), number(top, "top"), expert_options)
+    version = grow_round(term_list, 0)
+    return review(term_list, version, review_rounds, resumed=False)

@@ -1,8 +1,8 @@
 """The flow that turns files into a corpus's index."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from seedbed.flows.forms import Lines, lines, section
+from seedbed.flows.forms import NOTHING, Chosen, Lines, lines, section
 from seedbed.flows.recorded import recorded_flow
 from seedbed.options.indexing import IndexOptions
 from seedbed.tasks.indexing import build_index, plan_build
@@ -12,7 +12,7 @@ from seedbed.tasks.indexing import build_index, plan_build
 def index(
     corpus: str,
     paths: Lines,
-    options: Annotated[dict[str, Any] | None, section(IndexOptions)] = None,
+    options: Annotated[Chosen, section(IndexOptions)] = NOTHING,
 ) -> str:
     """Read text and find its terms, so that lists can grow from it.
 
@@ -21,6 +21,6 @@ def index(
         paths: Files, folders or globs, one a line, on the machine that runs seedbed.
         options: How the files are read. Most text needs none of these.
     """
-    build = plan_build(corpus, lines(paths), IndexOptions.parse(**options or {}))
+    build = plan_build(corpus, lines(paths), IndexOptions.parse(**options))
     build_index(build)
     return build.key

@@ -18,24 +18,25 @@ def grow_round(term_list: TermList, round: int) -> Version:
     return version
 
 
-def review(term_list: TermList, version: Version, rounds: int) -> Version:
+def review(term_list: TermList, version: Version, rounds: int, resumed: bool) -> Version:
     """Ask an editor about the best terms and rank again, until they finish or the rounds are up.
 
     Suspending ends the process. Resuming calls the flow again from its top, and it must come
-    back here with the last version that it published.
+    back here, `resumed`, with the last version that it published. The form for that version then
+    returns its answer instead of suspending.
     """
-    editor, resumed = "", version.round
+    editor = ""
     while version.round < rounds and (terms := round_terms(term_list, version)).height:
         round = version.round + 1
         title = f"{version.list}: round {round} of {rounds}"
-        if version.round > resumed or round == 1:
+        if not resumed:
             say(f"To review {title}, choose Resume in the three-dot menu of this run.")
         form = make_form(title, terms, editor)
         answer = read_answer(suspend_flow_run(form, key=f"round-{round}"), terms)
         if answer.next_step == "Finish without saving":
             break
         record_round(term_list, answer, run_id(), round)
-        version, editor = grow_round(term_list, round), answer.editor
+        version, editor, resumed = grow_round(term_list, round), answer.editor, False
         if answer.next_step == "Save and finish":
             break
     return version

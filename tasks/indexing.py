@@ -1,6 +1,5 @@
 """The steps of an index build."""
 
-import json
 import shlex
 import warnings
 from collections.abc import Mapping
@@ -14,7 +13,6 @@ from seedbed.api.indexing import Build
 from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.options.indexing import IndexOptions
 from seedbed.storage import indexes
-from seedbed.storage.layout import check_name
 from seedbed.tasks import runners
 from seedbed.tasks.context import say, watcher, workspace
 from seedbed.tasks.step import cached_step, step
@@ -28,12 +26,7 @@ def plan_build(corpus: str, paths: list[str], options: IndexOptions) -> Build:
 @step("look at the files of {corpus}")
 def plan_update(corpus: str, paths: list[str], options: Mapping[str, Any]) -> Build:
     """Plan a build with the corpus's own paths and options, except for those given."""
-    last = workspace().corpora().filter(corpus=check_name(corpus, "corpus")).to_dicts()
-    if not last and not paths:
-        workspace().corpus(corpus)  # Fails, naming the nearest corpus and how to make this one.
-    kept = json.loads(last[0]["options"]) if last else {}
-    merged = IndexOptions.parse(**{**kept, **options})
-    return indexing.plan_build(workspace().layout, corpus, paths or last[0]["paths"], merged)
+    return indexing.plan_rebuild(workspace().layout, corpus, paths, **options)
 
 
 @cached_step(

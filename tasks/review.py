@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import polars as pl
 from prefect.input import RunInput
-from pydantic import Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from seedbed.api.lists.growing import Version
 from seedbed.api.lists.names import clean, find
@@ -19,6 +19,12 @@ from seedbed.tasks.step import step
 TERMS_A_ROUND = 15
 
 NextStep = Literal["Save and continue", "Save and finish", "Finish without saving"]
+
+_INSTRUCTIONS = markdown.Markdown(
+    "Switch on the terms that do **not** belong. A term left off is **accepted**. "
+    "Then choose the next step, at the end. A click outside this form discards it."
+)
+_SAVING = "Saving records your judgments and ranks the list again."
 
 
 @dataclass(frozen=True)
@@ -36,31 +42,26 @@ def round_terms(term_list: TermList, version: Version) -> pl.DataFrame:
 
 
 def make_form(title: str, terms: pl.DataFrame, editor: str) -> type[RunInput]:
-    """A tick box for each term, over its example sentence, and then what else an editor can say."""
-    fields: dict[str, tuple[Any, Any, str, str]] = {
-        f"wrong_{number}": (bool, False, term, markdown.text(example or "(no example sentence)"))
+    """A switch for each term, with its example sentence, and then what else an editor can say.
+
+    The UI shows a field's title and description as plain text, and the heading as markdown.
+    """
+    switches: dict[str, Any] = {
+        f"wrong_{number}": (bool, Field(False, title=f"Reject: {term}", description=example))
         for number, (term, example) in enumerate(terms.select("term", "example").iter_rows())
     }
-    fields["add"] = (str, "", "Terms to add", "Members that you miss, one a line.")
-    fields["editor"] = (str, editor, "Your name", "It is stored with each judgment.")
-    fields["next_step"] = (
-        NextStep,
-        "Save and continue",
-        "Next step",
-        "Saving ranks the list again with what it learned from you.",
-    )
-    definitions: dict[str, Any] = {
-        name: (
-            kind,
-            Field(default, title=label, description=hint, json_schema_extra={"position": n}),
-        )
-        for n, (name, (kind, default, label, hint)) in enumerate(fields.items())
+    fields = switches | {
+        "add": (str, Field("", title="Terms to add", description="Missing members, one a line.")),
+        "editor": (str, Field(editor, title="Your name", description="Kept with each judgment.")),
+        # Resume is in view before most terms are. With no default here, nobody accepts them unseen.
+        "next_step": (NextStep, Field(title="Next step", description=_SAVING)),
     }
-    instructions = markdown.Markdown(
-        "Tick the terms that do **not** belong. A term left unticked is **accepted**."
-    )
-    form = create_model("Review", __base__=RunInput, **definitions)
-    return form.with_initial_data(markdown.render(markdown.heading(title), instructions))
+    for position, (_, field) in enumerate(fields.values()):
+        field.json_schema_extra = {"position": position}
+    # The UI writes "(Optional)" after the title of every field that is not required.
+    config = ConfigDict(json_schema_extra={"required": [*switches, "next_step"]})
+    form = create_model("Review", __base__=RunInput, __config__=config, **fields)
+    return form.with_initial_data(markdown.render(markdown.heading(title), _INSTRUCTIONS))
 
 
 def read_answer(form: RunInput, terms: pl.DataFrame) -> Answer:
@@ -78,7 +79,7 @@ def read_answer(form: RunInput, terms: pl.DataFrame) -> Answer:
 @step("record round {round}")
 def record_round(term_list: TermList, answer: Answer, run_id: str, round: int) -> None:
     """Store an answer's judgments. A replay of the round stores nothing more."""
-    # A box left alone must not overrule what another editor decided while the form was open.
+    # A switch left off must not overrule what another editor decided while the form was open.
     judged = set(term_list.verdicts()["term"])
     right = [term for term in answer.right if term not in judged]
     added = list(_usable_additions(term_list, answer))
@@ -102,12 +103,17 @@ def _usable_additions(term_list: TermList, answer: Answer) -> Iterator[str]:
             say(f"Not added: {error}")
     for text, found in find(texts, answer.wrong, term_list.corpus).items():
         if found.listed:
-            say(f"Not added: {text!r} is also ticked as wrong.")
+            say(f"Not added: {text!r} is also rejected.")
         else:
             yield text
 
 
-def resumed_list(run_id: str) -> TermList | None:
-    """The list that this run ranked before it was suspended, even if it was renamed since."""
-    names = workspace().sql("SELECT list FROM list_versions WHERE run_id = ?", [run_id])["list"]
-    return workspace().lists[names[0]] if len(names) else None
+def last_round(run_id: str) -> tuple[TermList, Version] | None:
+    """What this run last published, if anything. The list may have been renamed since."""
+    for name in workspace().sql("SELECT list FROM list_versions WHERE run_id = ?", [run_id])[
+        "list"
+    ]:
+        term_list = workspace().lists[name]
+        if version := term_list.latest(run_id):
+            return term_list, version
+    return None

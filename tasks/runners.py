@@ -23,7 +23,7 @@ def cluster() -> Iterator[TaskRunner[Any] | None]:
         from prefect_dask import DaskTaskRunner
     except ModuleNotFoundError:
         raise SeedbedError(
-            f"{DASK_VARIABLE} is set, but Dask is not installed. Install seedbed[dask], or unset it."
+            f"{DASK_VARIABLE} is set, but Dask is not installed. Install seedbed[dask]."
         ) from None
     with DaskTaskRunner(address=address) as runner:
         try:

@@ -4,6 +4,9 @@ import os
 import secrets
 import sys
 
+CONSOLE_LEVEL = "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"
+"""How much of Prefect's log reaches the terminal. The UI gets all of it."""
+
 DEFAULTS = {
     # Prefect reports usage unless told not to.
     "DO_NOT_TRACK": "1",

@@ -69,7 +69,7 @@ class CachedStep(Generic[P, R]):
 
     def _record(self, *args: Any, **kwargs: Any) -> Path:
         """Where Prefect keeps the result of this call. The file's name is the cache key."""
-        parts = [self.function.__module__, _code_digest(), self.inputs(*args, **kwargs)]
+        parts = [self.function.__module__, code_digest(), self.inputs(*args, **kwargs)]
         digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
         return workspace().layout.cache / "tasks" / f"{self.function.__name__}-{digest[:32]}"
 
@@ -112,7 +112,7 @@ def _may_pass(task: Any, task_run: Any, state: State[Any]) -> bool:
 
 
 @functools.cache
-def _code_digest() -> str:
+def code_digest() -> str:
     """Changes with any algorithm, helper or fitted model, with no version number to remember."""
     digest = hashlib.sha256()
     for package in ("api", "methods", "options"):

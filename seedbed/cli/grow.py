@@ -49,7 +49,7 @@ def grow(
             name,
             list(seeds),
             corpus or "",
-            top=top,
+            top="" if top is None else top,
             paths=list(paths),
             expert_options=chosen(options),
             index_options=chosen(index_options),

@@ -14,13 +14,14 @@ from seedbed.cli.output import note
 from seedbed.deployments.connection import connect
 from seedbed.options.base import Options
 from seedbed.tasks import context
+from seedbed.tasks.settings import CONSOLE_LEVEL
 
 
 @contextlib.contextmanager
 def running(workspace: Path) -> Iterator[None]:
     """Import and call flows inside this, so that a temporary server starts during the import."""
     # Prefect's log has a traceback for every mistake. It still goes to the UI.
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    os.environ.setdefault(CONSOLE_LEVEL, "CRITICAL")
     console = Console(stderr=True)
     with contextlib.ExitStack() as stack:
         with (

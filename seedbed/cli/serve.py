@@ -11,6 +11,7 @@ from seedbed.cli.output import note
 from seedbed.deployments import connection, server
 from seedbed.options.serve import ServeOptions
 from seedbed.storage.layout import Layout
+from seedbed.tasks.settings import CONSOLE_LEVEL
 
 
 def serve(
@@ -24,6 +25,7 @@ def serve(
     """
     options = options or ServeOptions()
     layout = Layout(workspace)
+    os.environ.setdefault(CONSOLE_LEVEL, "WARNING")
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:  # As under nohup.
             signal.signal(stop, signal.default_int_handler)
