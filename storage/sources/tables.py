@@ -1,5 +1,6 @@
 """The one table reader, for corpus, seed, category, judgment and gold files."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, dropwhile, islice
 from pathlib import Path
@@ -36,6 +37,7 @@ def read_table(
     headerless: bool = False,
     split: Sequence[str] = (),
     others: bool = False,
+    advice: str = Columns.advice,
     encoding: str = "utf-8",
 ) -> pl.DataFrame:
     """Read the named columns of a small table as tidy one-line strings.
@@ -45,20 +47,35 @@ def read_table(
     other headers for a column. With `headerless`, a file with no header is read as `columns`.
     In the columns named by `split`, the lines of a cell or the items of an array are joined by
     " | ". `others` adds a column of that name: a JSON object of the row's other cells, as typed.
+    `advice` is the next step that the message offers when a column is missing.
     """
-    wanted = Columns(columns, optional, synonyms or {}, headerless, others)
+    wanted = Columns(columns, optional, synonyms or {}, headerless, others, advice)
     with rereadable(Path(path)) as file:
         table = pl.concat([_frame([], wanted.output), *table_batches(file, wanted, encoding)])
     table = table.with_columns(
         pl.col(name).str.strip_chars().str.replace_all(r"\s*\n\s*", " | ") for name in split
     )
+    if others and table_format(Path(path)) in ("csv", "tsv", "text"):
+        table = table.with_columns(others=_unguarded_objects(table["others"]))
     cells = (tidy_cells(table[name]) for name in wanted.names)
     return table.with_columns(cells).filter(pl.any_horizontal(pl.col(wanted.names).is_not_null()))
 
 
+def _unguarded_objects(objects: pl.Series) -> pl.Series:
+    """JSON objects without the apostrophes that an export put before their names and values."""
+    records = [json.loads(text) for text in objects]
+    texts = strings({text for record in records for pair in record.items() for text in pair})
+    plain = dict(zip(texts, _unguarded(texts), strict=True))
+    return strings(as_json({plain[k]: plain[v] for k, v in record.items()}) for record in records)
+
+
+def _unguarded(cells: pl.Series) -> pl.Series:
+    return pl.select(unguard(pl.lit(cells))).to_series()
+
+
 def tidy_cells(cells: pl.Series) -> pl.Series:
     """Tidy cells, without the apostrophe that keeps a spreadsheet from running one as a formula."""
-    return tidy(pl.select(unguard(pl.lit(cells))).to_series()).replace("", None)
+    return tidy(_unguarded(cells)).replace("", None)
 
 
 def table_batches(

@@ -117,6 +117,8 @@ def test_a_record_that_lacks_a_field_is_kept_for_the_caller_to_refuse(write):
 
 def test_the_guard_against_spreadsheet_formulas_is_removed(write):
     assert read_terms(write("a.csv", "term\n'=SUM\n'Tis\n")) == ["=SUM", "'Tis"]
+    table = read_table(write("b.csv", "term,'@id,note\ntin,'=A1,\n"), ["term"], others=True)
+    assert json.loads(table["others"].item()) == {"@id": "=A1", "note": None}
 
 
 @pytest.mark.parametrize(
