@@ -4,12 +4,15 @@ from pathlib import Path
 from typing import Annotated
 
 import polars as pl
+from cyclopts import Parameter
 
 from seedbed.api.workspace import Workspace
 from seedbed.cli.common import DEFAULT_WORKSPACE, FLAT, RowFormat, WorkspacePath
-from seedbed.cli.output import as_table, note, print_rows, terminal_width
+from seedbed.cli.output import as_table, note, print_ranking, terminal_width
 from seedbed.errors import SeedbedError
 from seedbed.options.ranking import RankOptions
+
+Terms = Annotated[tuple[str, ...], Parameter(show_default=False, metavar="TERM")]
 
 _SEEDS_SHOWN = 20
 
@@ -19,9 +22,10 @@ def expand(
     /,
     *seeds: str,
     seeds_file: Path | None = None,
+    encoding: str = "utf-8",
     top: int | None = None,
-    accept: tuple[str, ...] = (),
-    reject: tuple[str, ...] = (),
+    accept: Terms = (),
+    reject: Terms = (),
     options: Annotated[RankOptions | None, FLAT] = None,
     format: RowFormat = "table",
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
@@ -32,6 +36,7 @@ def expand(
         corpus: A corpus made by `seedbed index`.
         seeds: Examples of the category. Quote those that have spaces.
         seeds_file: A file of more seeds: one a line, or a table.
+        encoding: The encoding of the seeds file, such as cp1252.
         top: How many terms to show. Without it, the list ends at the suggested cut-off.
         accept: A term that belongs, for this look only. Can be repeated.
         reject: A term that does not belong, for this look only. Can be repeated.
@@ -43,7 +48,7 @@ def expand(
     if seeds_file is not None:
         from seedbed.storage.sources import read_terms
 
-        seeds += tuple(read_terms(seeds_file))
+        seeds += tuple(read_terms(seeds_file, encoding=encoding))
     report = indexed.refine(seeds, options)
     show_seeds(report)
     ranking = indexed.rank(report, options, top=top, accepted=accept, rejected=reject)
@@ -51,7 +56,9 @@ def expand(
         note(f"warning: {ranking.thin}")
     used = report.filter(fate="kept")["term"].to_list()
     evidence = indexed.evidence(ranking.terms["term"].to_list(), used)
-    print_rows(ranking.terms.join(evidence, on="term", how="left", maintain_order="left"), format)
+    print_ranking(
+        ranking.terms.join(evidence, on="term", how="left", maintain_order="left"), format
+    )
     if top is None:
         note(f"\nThe suggested cut-off is after {ranking.cutoff:,} terms. --top N shows N.")
 

@@ -1,5 +1,6 @@
 """Rows to stdout and notes to stderr. Users' text stays text in a terminal and a spreadsheet."""
 
+import os
 import re
 import shutil
 import sys
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 # Control characters, and the marks that make a terminal reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _GAP = "  "
+_INDENT = " " * 8
 _NARROWEST = 12
 
 
@@ -38,6 +40,22 @@ def print_rows(rows: "pl.DataFrame", format: "Format") -> None:
         sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
     else:
         print(as_table(rows, terminal_width()))
+
+
+def print_ranking(rows: "pl.DataFrame", format: "Format") -> None:
+    """Print ranked terms with their evidence. In a terminal, each example gets its own line."""
+    width = terminal_width()
+    if format != "table" or width is None:
+        return print_rows(rows, format)
+    header, rule, *lines = as_table(rows.drop("example", "source"), width).split("\n")
+    print(header, rule, sep="\n")
+    dim, normal = ("", "") if os.environ.get("NO_COLOR") else ("\x1b[2m", "\x1b[0m")
+    for line, row in zip(lines, rows.iter_rows(named=True), strict=True):
+        print(line)
+        if row["example"]:
+            excerpt = _excerpt(_cell(row["example"]), row["term"], width - len(_INDENT))
+            print(f"{_INDENT}{dim}{excerpt}{normal}")
+    return None
 
 
 def terminal_width() -> int | None:
@@ -74,6 +92,16 @@ def _cell(value: Any) -> str:
     if hasattr(value, "astimezone"):
         value = (value.astimezone() if value.tzinfo else value).isoformat(" ", "seconds")
     return printable(re.sub(r"\s*[\n\t]\s*", " ", str(value)))
+
+
+def _excerpt(sentence: str, term: str, width: int) -> str:
+    """As much of the sentence as fits, from a word's start, with the term in view."""
+    width = max(width, _NARROWEST)
+    place = sentence.lower().find(term.lower())
+    start = min(place - (width - len(term)) // 2, len(sentence) - width + 1)
+    if start > 0 and (space := sentence.find(" ", start, place)) >= 0:
+        sentence = "…" + sentence[space + 1 :]
+    return _fit(sentence, width, right=False).rstrip()
 
 
 def _width(text: str) -> int:

@@ -1,8 +1,11 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from planted import CATEGORIES
+
+from seedbed.api.corpus import Corpus
 
 MEMBERS = next(iter(CATEGORIES.values()))
 SEEDS = MEMBERS[:3]
@@ -39,6 +42,14 @@ def test_each_seed_is_shown_with_its_match_and_fate(expand):
     assert re.search(rf"warning: .*{typo}.*{SEEDS[2]}", notes)
     assert "cut-off" in notes
     assert rows.split()[:2] == ["rank", "term"]
+
+
+def test_thin_evidence_is_pointed_out(expand, monkeypatch):
+    rank = Corpus.rank
+    monkeypatch.setattr(
+        Corpus, "rank", lambda *a, **k: replace(rank(*a, **k), thin="Few contexts.")
+    )
+    assert "warning: Few contexts." in expand("planted", *SEEDS)[2]
 
 
 def test_seeds_from_a_file_and_judgments_for_one_look(expand, tmp_path):

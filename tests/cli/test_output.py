@@ -5,6 +5,7 @@ import json
 import polars as pl
 import pytest
 
+from seedbed.cli import output
 from seedbed.cli.output import as_json, as_table, printable
 from seedbed.storage.spreadsheet import as_csv
 
@@ -42,4 +43,17 @@ def test_text_cannot_become_a_formula(text):
     assert list(csv.reader(io.StringIO(as_csv(rows)))) == [
         ["'=term", "contexts", "change"],
         [f"'{text}", f"'{text} | b", "-3"],
+    ]
+
+
+def test_in_a_terminal_an_example_gets_its_own_line_with_the_term_in_view(monkeypatch, capsys):
+    monkeypatch.setattr(output, "terminal_width", lambda: 40)
+    monkeypatch.setenv("NO_COLOR", "1")
+    example = "before " * 20 + "Zinc" + " after" * 20
+    rows = pl.DataFrame({"term": ["zinc", "tin"], "example": [example, None], "source": "a.txt"})
+    output.print_ranking(rows, "table")
+    assert capsys.readouterr().out.splitlines()[2:] == [
+        "zinc",
+        "        …before Zinc after after after …",
+        "tin",
     ]
