@@ -9,9 +9,11 @@ from seedbed.api.finding import Finder
 from seedbed.errors import SeedbedError
 from seedbed.methods.arrays import Ints
 from seedbed.methods.ranking.cutoff import suggest_cutoff
-from seedbed.methods.ranking.fused import rank_fused
+from seedbed.methods.ranking.rankers import score_terms
 from seedbed.methods.ranking.repeats import is_new
-from seedbed.methods.ranking.space import Query, Scored, Space
+from seedbed.methods.ranking.space import Query
+from seedbed.methods.ranking.thin import thin_evidence
+from seedbed.methods.refining.likeness import fitted_model
 from seedbed.options.ranking import RankOptions
 
 _LONGEST_SUGGESTED = 1500
@@ -59,9 +61,13 @@ def rank_terms(
     known = _distinct(np.concatenate([others, query.accepted, query.rejected]))
 
     count = 2 * (len(known) + max(top or 0, _LONGEST_SUGGESTED))
-    scored = _score(space, query, options, count)
+    scored = score_terms(space, query, options, count)
     rows = np.flatnonzero(is_new(space.terms, scored.ids, known))
-    cutoff = suggest_cutoff(scored.confidence[rows[:_LONGEST_SUGGESTED]])
+    leading = scored.confidence[rows[:_LONGEST_SUGGESTED]]
+    # centroid has no confidence, and ends where its cosine does.
+    cutoff = len(leading) if options.method == "centroid" else suggest_cutoff(leading)
+    counts = report.filter(pl.col("fate") != "repeat")["count"].to_numpy()
+    thin = thin_evidence(fitted_model(), space, query, counts)
     rows = rows[: top or cutoff]
     ids = scored.ids[rows]
     terms = pl.DataFrame(
@@ -73,11 +79,7 @@ def rank_terms(
             "count": space.terms.counts[ids].astype(np.int64),
         }
     )
-    return Ranking(terms, cutoff, None)
-
-
-def _score(space: Space, query: Query, options: RankOptions, count: int) -> Scored:
-    return rank_fused(space, query, count)
+    return Ranking(terms, cutoff, thin)
 
 
 def _distinct(ids: Ints) -> Ints:

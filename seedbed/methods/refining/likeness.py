@@ -1,0 +1,97 @@
+"""How likely two terms are to be of one category, and how well a seed fits the others.
+
+Both are small logistic models. `benchmarks/advice.py fit` writes their weights to likeness.json.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from seedbed.methods.arrays import Floats, Ints
+from seedbed.methods.ranking.space import Examples
+
+LIKENESS_VIEWS = ("words", "neighbours", "siblings")
+PANEL = 32
+"""With more seeds than this, each is compared with a sample of them."""
+LEAST_COHESION = 0.15
+"""Below this, seeds are no more alike than terms picked at random often are."""
+_CLOSEST = 5
+_NOISE = 0.005
+_FITTED_COUNTS = (5, 1000)
+
+
+@dataclass(frozen=True)
+class LikenessModel:
+    """Each array has a weight for each cue, and then the intercept."""
+
+    pair: Floats
+    seed: Floats
+
+    def likeness(self, terms: Examples, panel: Ints) -> Floats:
+        """The log-odds that each term and each term at the places `panel` are of one category."""
+        return np.asarray(pair_cues(terms, panel) @ self.pair[:-1] + self.pair[-1])
+
+    def fit(self, support: Floats) -> Floats:
+        """The chance that each seed belongs with the others, given each one's `support`."""
+        return np.asarray(1 / (1 + np.exp(-(seed_cues(support) @ self.seed[:-1] + self.seed[-1]))))
+
+
+@cache
+def fitted_model() -> LikenessModel:
+    weights = json.loads(files(__package__).joinpath("likeness.json").read_text(encoding="utf-8"))
+    return LikenessModel(np.array(weights["pair"]), np.array(weights["seed"]))
+
+
+def choose_panel(counts: Ints, size: int = PANEL) -> Ints:
+    """The places of up to `size` terms. A sample is spread over the more frequent half."""
+    if len(counts) <= size:
+        return np.arange(len(counts))
+    frequent = np.argsort(-counts, kind="stable")[: max(size, len(counts) // 2)]
+    return np.sort(frequent[np.arange(size) * len(frequent) // size])
+
+
+def products(rows: csr_array, panel: Ints) -> Floats:
+    """rows @ rows[panel].T, dense. SciPy's own product would walk every feature of the view."""
+    chosen = rows if len(panel) == rows.shape[0] else rows[panel]
+    slots = np.zeros(rows.shape[1], np.int32)
+    slots[chosen.indices] = np.arange(1, chosen.nnz + 1)
+    dense = np.zeros((chosen.nnz + 1, len(panel)), np.float32)
+    owners = np.repeat(np.arange(len(panel)), np.diff(chosen.indptr))
+    dense[slots[chosen.indices], owners] = chosen.data
+    narrow = csr_array((rows.data, slots[rows.indices], rows.indptr), (rows.shape[0], len(dense)))
+    return np.asarray(narrow @ dense)
+
+
+def pair_cues(terms: Examples, panel: Ints) -> Floats:
+    """Shape (terms, panel, cues): the log cosine in each view, and the two log counts.
+
+    The counts are there because rare terms have low cosines even when they are alike.
+    """
+    cosines = [np.log(products(terms.rows[view], panel) + _NOISE) for view in LIKENESS_VIEWS]
+    counts = np.log(np.clip(terms.counts, *_FITTED_COUNTS))
+    both = counts[:, None], counts[panel]
+    return np.stack([*cosines, np.minimum(*both), np.maximum(*both)], axis=-1)
+
+
+def support(likeness: Floats, panel: Ints, seeds: Ints | None = None) -> Floats:
+    """Each row's mean likeness to the closer half of the panel, apart from its own seed.
+
+    Row i is seed i, unless `seeds` gives the seed that each row stands for.
+    """
+    own = np.arange(len(likeness)) if seeds is None else seeds
+    others = np.where(own[:, None] == panel, -np.inf, likeness)
+    return np.asarray(np.sort(others)[:, -min(len(panel) // 2, _CLOSEST) :].mean(axis=1))
+
+
+def cohesion(support: Floats) -> float:
+    """The mean support of the better half of the seeds, which a few intruders do not lower."""
+    return float(np.sort(support)[len(support) // 2 :].mean())
+
+
+def seed_cues(support: Floats) -> Floats:
+    """Shape (seeds, 2): a seed's support, and how far that is above the seeds' cohesion."""
+    return np.column_stack([support, support - cohesion(support)])

@@ -1,0 +1,92 @@
+"""The three seed refiners of Vyas, Pantel and Crestan (CIKM 2009), section 4."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from seedbed.methods.arrays import Bools, Floats, Ints
+
+REMOVED = 0.3
+CLUSTERS = 2
+KEPT = 0.6
+"""The paper's settings for ten seeds: remove 3, cut into 2 clusters, and keep 6."""
+
+
+@dataclass(frozen=True)
+class ContextCounts:
+    joint: csr_array
+    """How often each seed has each feature."""
+    totals: Ints
+    """How often each feature occurs with any term."""
+
+
+def scaled(share: float, seeds: int) -> int:
+    """A share of the seeds, to the nearest whole seed."""
+    return int(share * seeds + 0.5)
+
+
+def prototypicality(counts: Ints) -> Floats:
+    """Equation 1: count(s) / the sum of all the seeds' counts."""
+    return np.asarray(counts / counts.sum())
+
+
+def without_prototypes(counts: Ints, removed: int) -> Bools:
+    """Section 4.1: all but the `removed` most frequent seeds."""
+    kept = np.ones(len(counts), bool)
+    kept[np.argsort(-counts, kind="stable")[:removed]] = False
+    return kept
+
+
+def average_link(similarity: Floats, clusters: int) -> Ints:
+    """A label from 0 for each item, after merging the most similar down to `clusters`."""
+    from scipy.cluster.hierarchy import cut_tree, linkage
+
+    if len(similarity) <= clusters:
+        return np.arange(len(similarity))
+    distances = similarity.max() - similarity[np.triu_indices(len(similarity), 1)]
+    return np.asarray(cut_tree(linkage(distances.astype(float), "average"), clusters).ravel())
+
+
+def tightest_cluster(vectors: csr_array, clusters: int) -> Bools:
+    """Section 4.2: the average-link cluster whose pairs have the highest mean cosine.
+
+    A singleton has no tightness. If there are only singletons, all are kept.
+    """
+    products = (vectors @ vectors.T).toarray()
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
+    cosines = products / np.outer(lengths, lengths)
+    labels = average_link(cosines, clusters)
+    members = [labels == label for label in np.flatnonzero(np.bincount(labels) > 1)]
+    pairs = [cosines[kept][:, kept][np.triu_indices(kept.sum(), 1)] for kept in members]
+    if not members:
+        return np.ones(len(labels), bool)
+    return np.asarray(members[int(np.argmax([each.mean() for each in pairs]))])
+
+
+def minimum_overlap(counts: ContextCounts, size: int) -> Ints:
+    """Section 4.3: the `size` seeds that MOC picks, in the order it picks them.
+
+    The concept C is the features that two or more seeds have. Each step adds the seed that makes
+
+        I(S; C) = sum over f in C of p(f) * (log p(S) - log p(f, S))        (equation 4)
+
+    largest. Features that no seed of S has would make it infinite, and are skipped.
+    """
+    seeds, sums = counts.joint.shape[0], counts.joint.sum(axis=1)
+    concept = np.flatnonzero(np.bincount(counts.joint.indices) >= 2)
+    pairs, weights = counts.joint[:, concept].tocoo(), counts.totals[concept].astype(float)
+    rows, features = pairs.row, pairs.col
+    together = np.zeros(len(concept))
+    chosen: list[int] = []
+    for _ in range(size):
+        seen, logs = together > 0, np.log(np.maximum(together, 1))
+        # Both sums over S, and then what each candidate's own features change in them.
+        present = weights @ seen + np.bincount(rows, (weights * ~seen)[features], seeds)
+        change = weights[features] * (np.log(together[features] + pairs.data) - logs[features])
+        overlap = weights @ logs + np.bincount(rows, change, seeds)
+        information = present * np.log(np.maximum(sums[chosen].sum() + sums, 1)) - overlap
+        information[chosen] = -np.inf
+        chosen.append(int(np.argmax(information)))
+        together[features[rows == chosen[-1]]] += pairs.data[rows == chosen[-1]]
+    return np.array(chosen)
