@@ -22,6 +22,10 @@ deployments:
     entrypoint: seedbed.flows.grow.grow
     work_pool: *pool
 
+  - name: bootstrap
+    entrypoint: seedbed.flows.bootstrap.bootstrap
+    work_pool: *pool
+
   - name: index
     entrypoint: seedbed.flows.index.index
     work_pool: *pool

@@ -16,6 +16,7 @@ from prefect.runner import Runner
 from prefect.types.entrypoint import EntrypointType
 
 from seedbed.errors import SeedbedError
+from seedbed.flows.bootstrap import bootstrap
 from seedbed.flows.grow import grow
 from seedbed.flows.index import index
 from seedbed.flows.refresh import refresh
@@ -24,7 +25,7 @@ from seedbed.storage.layout import ROOT_VARIABLE
 from seedbed.tasks.settings import CONSOLE_LEVEL
 
 # prefect.yaml lists the same flows, for work pools.
-FLOWS: tuple[Flow[..., Any], ...] = (grow, index, refresh)
+FLOWS: tuple[Flow[..., Any], ...] = (grow, bootstrap, index, refresh)
 
 OWN_POLL_SECONDS = 0.5
 SHARED_POLL_SECONDS = 2

@@ -9,6 +9,7 @@ from seedbed.api.lists.growing import Version
 from seedbed.errors import SeedbedError
 from seedbed.flows.recorded import describe, recorded_flow, run_id
 from seedbed.storage import holds
+from seedbed.tasks.bootstrap import regrow_group
 from seedbed.tasks.context import say, workspace
 from seedbed.tasks.indexing import refresh_index
 from seedbed.tasks.list_artifacts import report_refresh
@@ -47,6 +48,10 @@ def _regrow_lists(corpus: str, faults: dict[str, str]) -> Iterator[Version]:
             with _going_on(f"the list {definition.name!r}", faults):
                 if version := regrow(term_list, run_id()):
                     yield version
+    for group in workspace().groups:
+        if group.corpus == corpus:
+            with _going_on(f"the group {group.name!r}", faults):
+                yield from regrow_group(group, run_id())
 
 
 @contextlib.contextmanager

@@ -18,6 +18,7 @@ from seedbed.storage.layout import DEFAULT_ROOT, ROOT_VARIABLE, Layout, check_na
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+    from seedbed.api.bootstrap.groups import Groups
     from seedbed.api.corpus import Corpus
     from seedbed.api.lists.collection import Lists
     from seedbed.api.sql import Parameters
@@ -47,6 +48,13 @@ class Workspace:
         from seedbed.api.lists.collection import Lists
 
         return Lists(self)
+
+    @cached_property
+    def groups(self) -> "Groups":
+        """The lists that bootstrap grows together."""
+        from seedbed.api.bootstrap.groups import Groups
+
+        return Groups(self)
 
     def corpora(self) -> pl.DataFrame:
         """Each corpus with its current index, paths and options: the rows of `corpora` in SQL."""

@@ -17,6 +17,8 @@ COMMANDS = {
     "demo": "Grow two lists from a packaged corpus, to see what seedbed does.",
     "index": "Read text and find its terms, so that lists can grow from it.",
     "grow": "Find the rest of a category from a few examples, and store the list.",
+    "bootstrap": "Grow rival lists together, so that none drifts into another.",
+    "negatives": "Show the negative categories of a bootstrap; keep or promote one.",
     "refresh": "Index changed corpora again, regrow their lists and show what changed.",
     "serve": "Start the Prefect UI, where editors run flows and review lists.",
     "expand": "Take a quick look at what some seeds give. Stores nothing.",

@@ -7,9 +7,8 @@ import tempfile
 import tomllib
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import polars as pl
 
@@ -31,17 +30,16 @@ _Row = tuple[Any, Any, Any]
 """A category, one of its terms, and whether it is negative."""
 
 
-@dataclass(frozen=True)
-class Listed:
-    """One category of a file."""
+class Listed(TypedDict):
+    """One category of a file, as `Corpus.bootstrap` takes it."""
 
-    terms: list[str]
+    seeds: list[str]
     negative: bool
 
 
 def read_categories(path: Path | str, *, encoding: str = "utf-8") -> dict[str, list[str]]:
     """The distinct terms of each category of a file, in order."""
-    return {name: each.terms for name, each in read_marked(path, encoding=encoding).items()}
+    return {name: each["seeds"] for name, each in read_marked(path, encoding=encoding).items()}
 
 
 def read_marked(path: Path | str, *, encoding: str = "utf-8") -> dict[str, Listed]:
@@ -163,7 +161,7 @@ def _lines(text: str) -> pl.DataFrame | None:
     return _frame(
         (match["name"], term, bool(match["negative"]) or None)
         for match in matches
-        for term in next(csv.reader([match["terms"].strip()], skipinitialspace=True)) or [None]
+        for term in next(csv.reader([match["terms"].strip()], skipinitialspace=True)) or [""]
     )
 
 
@@ -198,4 +196,6 @@ def _grouped(table: pl.DataFrame, path: Path) -> dict[str, Listed]:
             )
     if not any(terms.values()):
         raise SeedbedError(f"{path} holds no terms. Give each category a few.")
-    return {name: Listed(list(found), marks.get(name, False)) for name, found in terms.items()}
+    return {
+        name: Listed(seeds=list(terms[name]), negative=marks.get(name, False)) for name in terms
+    }

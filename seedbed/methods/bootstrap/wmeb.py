@@ -1,0 +1,215 @@
+"""Weighted mutual exclusion bootstrapping (McIntosh and Curran 2008), with its drift filter (2009).
+
+docs/bootstrap.md says which settings are scaled for small corpora, and how.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from seedbed.methods.arrays import Bools, Floats, Ints, top_indices
+from seedbed.methods.bootstrap import negatives
+from seedbed.methods.bootstrap.patterns import Patterns
+from seedbed.methods.bootstrap.state import Admitted, Drifted, Lexicon, Lost, Progress
+from seedbed.methods.text.terms import Terms
+from seedbed.options.bootstrap import BootstrapOptions
+
+PER_ROUND = 5
+"""How many patterns, and then terms, a category takes in a round."""
+DRIFT_THRESHOLD = 0.2
+LAST_TERMS = 5
+_PUBLISHED_WORDS = 6.6e9
+_PUBLISHED_FIRST_TERMS = 100
+_PUBLISHED_CACHE_FLOOR = 50
+_PATTERNS_SHOWN = 5
+_EXAMINED = 50
+"""How many candidates a round tests for drift before it gives up on filling its places."""
+# A tally holds matches in its high bits and chi-squared in its low ones. Whole numbers add up
+# alike in any order, so a resumed run ranks as an unbroken one does.
+_MATCH = 1 << 44
+_CHI_STEPS = 1024
+
+
+class Candidates(NamedTuple):
+    """Patterns or terms, in ascending order, with their tallies."""
+
+    columns: Ints
+    tallies: Ints
+
+    def without(self, out: Bools) -> "Candidates":
+        kept = ~out[self.columns]
+        return Candidates(self.columns[kept], self.tallies[kept])
+
+    def best(self, count: int) -> dict[int, int]:
+        top = top_indices(self.tallies, count)  # type: ignore[arg-type]
+        return dict(zip(self.columns[top].tolist(), self.tallies[top].tolist(), strict=True))
+
+    def tally_of(self, column: int) -> int:
+        place = int(self.columns.searchsorted(self.columns.dtype.type(column)))
+        found = place < len(self.columns) and self.columns[place] == column
+        return int(self.tallies[place]) if found else 0
+
+
+class Tally:
+    """For each column of a matrix: how many of some rows match it, then their summed weight."""
+
+    def __init__(self, matrix: csr_array) -> None:
+        self._matrix = matrix
+        self._counted = 0
+        self._sums = csr_array((1, matrix.shape[1]), dtype=np.int64)
+
+    def update(self, rows: list[int]) -> Candidates:
+        """`rows` must start with those of the last call."""
+        if len(rows) > self._counted:
+            new = self._matrix[rows[self._counted :]]
+            values = _MATCH + (new.data * _CHI_STEPS).astype(np.int64)
+            added = csr_array((values, new.indices, [0, new.nnz]), self._sums.shape)
+            added.sum_duplicates()
+            self._sums, self._counted = self._sums + added, len(rows)
+        return Candidates(self._sums.indices, self._sums.data)
+
+
+class Wmeb:
+    def __init__(
+        self, patterns: Patterns, terms: Terms, words: int, options: BootstrapOptions
+    ) -> None:
+        self._patterns, self._terms, self._options = patterns, terms, options
+        scale = min(1.0, (words / _PUBLISHED_WORDS) ** 0.25)
+        self._first = max(2 * LAST_TERMS, round(_PUBLISHED_FIRST_TERMS * scale))
+        self._cache_floor = _PUBLISHED_CACHE_FLOOR * scale
+        self._threshold = 0.0 if options.method == "wmeb" else DRIFT_THRESHOLD
+        self._tallies: dict[int, tuple[Tally, Tally]] = defaultdict(
+            lambda: (Tally(patterns.term_patterns), Tally(patterns.pattern_terms))
+        )
+
+    def grow(self, progress: Progress, places: list[int]) -> None:
+        if progress.round == 1:
+            self._tallies.clear()
+        before = [_extent(progress.lexicons[place]) for place in places]
+        self._add_patterns(progress, places)
+        self._add_terms(progress, places)
+        for place, extent in zip(places, before, strict=True):
+            progress.lexicons[place].exhausted = _extent(progress.lexicons[place]) == extent
+
+    def discover(self, progress: Progress, room: int) -> list[Lexicon]:
+        found = negatives.find_negatives(
+            progress, self._terms.families, self._patterns.similarity, self._options.clustering
+        )
+        lexicons, used = list(islice(found, room)), self._pooled(progress)
+        for lexicon in lexicons:
+            # Harvest the seeds' best patterns, other than those that a category already uses.
+            ranked = Tally(self._patterns.term_patterns).update(lexicon.seeds).without(used)
+            lexicon.pool = list(ranked.best(PER_ROUND))
+            used[lexicon.pool] = True
+        return lexicons
+
+    def _pooled(self, progress: Progress) -> Bools:
+        used = np.zeros(len(self._patterns.texts), bool)
+        for lexicon in progress.lexicons:
+            used[lexicon.pool] = True
+        return used
+
+    def _add_patterns(self, progress: Progress, places: list[int]) -> None:
+        used = self._pooled(progress)
+        proposals = {
+            place: self._tallies[place][0].update(progress.lexicons[place].terms).without(used)
+            for place in places
+        }
+        contested = _contested(proposals.values(), len(used))
+        for place, proposed in proposals.items():
+            progress.lexicons[place].pool += proposed.without(contested).best(PER_ROUND)
+
+    def _add_terms(self, progress: Progress, places: list[int]) -> None:
+        owners = progress.owners(self._terms.families)
+        wanted, proposals = {}, {}
+        for place in places:
+            lexicon = progress.lexicons[place]
+            settled = owners == place
+            settled[[*lexicon.barred, *(each.term for each in lexicon.drifted)]] = True
+            wanted[place] = self._tallies[place][1].update(lexicon.pool).without(settled)
+            proposals[place] = wanted[place].without(owners >= 0)
+        contested = _contested(proposals.values(), len(owners))
+
+        for place, proposed in proposals.items():
+            lexicon = progress.lexicons[place]
+            least = self._admit(progress, place, proposed.without(contested).best(_EXAMINED))
+            uncounted = ~contested & (owners < 0)
+            uncounted[[each.term for each in lexicon.lost]] = True
+            for term, tally in wanted[place].without(uncounted).best(PER_ROUND).items():
+                if tally > least:
+                    rival = owners[term] if owners[term] >= 0 else _keenest(proposals, term, place)
+                    lexicon.lost.append(Lost(term, progress.round, int(rival)))
+
+    def _admit(self, progress: Progress, place: int, candidates: dict[int, int]) -> int:
+        """Add the best candidates that have not drifted. Returns the last one's tally, or 0."""
+        lexicon, families = progress.lexicons[place], self._terms.families
+        room = min(PER_ROUND, self._options.size - len(lexicon.admitted))
+        added: dict[int, int] = {}
+        for term, drift, likeness in self._drifts(list(candidates), lexicon.terms):
+            if families[term] in added:
+                continue
+            if drift is not None and drift < self._threshold:
+                self._discard(progress, place, Drifted(term, progress.round, drift, likeness))
+                continue
+            matches, chi = divmod(candidates[term], _MATCH)
+            score = matches + chi / (chi + 1000 * _CHI_STEPS)  # The fraction breaks ties.
+            patterns = self._matching(term, lexicon.pool)
+            lexicon.admitted.append(Admitted(term, progress.round, score, drift, None, patterns))
+            added[families[term]] = candidates[term]
+            if len(added) == room:
+                break
+        return min(added.values(), default=0)
+
+    def _discard(self, progress: Progress, place: int, drifted: Drifted) -> None:
+        lexicon = progress.lexicons[place]
+        lexicon.drifted.append(drifted)
+        discovering = self._options.method == "neg-finder" and not lexicon.negative
+        if discovering and self._terms.counts[drifted.term] >= self._cache_floor:
+            negatives.remember(progress, place, drifted, self._options.cache)
+
+    def _drifts(
+        self, candidates: list[int], terms: list[int]
+    ) -> Iterator[tuple[int, float | None, float]]:
+        """Each candidate, its drift score and its mean similarity to the first terms.
+
+        The score is that similarity over the mean similarity to the last terms. There is none
+        while the first and the last terms overlap, or if the last ones share nothing with it.
+        """
+        if len(terms) < self._first + LAST_TERMS:
+            yield from ((term, None, 0.0) for term in candidates)
+            return
+        ends = terms[: self._first] + terms[-LAST_TERMS:]
+        for start in range(
+            0, len(candidates), 2 * PER_ROUND
+        ):  # Most rounds need only the best few.
+            batch = candidates[start : start + 2 * PER_ROUND]
+            similar: Floats = self._patterns.similarity(batch, ends)
+            for term, row in zip(batch, similar, strict=True):
+                first, last = float(row[: self._first].mean()), float(row[self._first :].mean())
+                yield term, first / last if last else None, first
+
+    def _matching(self, term: int, pool: list[int]) -> tuple[str, ...]:
+        """The pool's patterns that the term is most associated with."""
+        matrix = self._patterns.term_patterns
+        row = slice(matrix.indptr[term], matrix.indptr[term + 1])
+        _, hits, _ = np.intersect1d(matrix.indices[row], pool, True, return_indices=True)
+        best = matrix.indices[row][hits[top_indices(matrix.data[row][hits], _PATTERNS_SHOWN)]]
+        return tuple(self._patterns.texts[int(pattern)] for pattern in best)
+
+
+def _contested(proposals: Iterable[Candidates], size: int) -> Bools:
+    """Mutual exclusion: what several categories propose in a round goes to none of them."""
+    return np.bincount(np.concatenate([each.columns for each in proposals]), minlength=size) > 1
+
+
+def _keenest(proposals: dict[int, Candidates], term: int, other_than: int) -> int:
+    rivals = (place for place in proposals if place != other_than)
+    return max(rivals, key=lambda place: proposals[place].tally_of(term))
+
+
+def _extent(lexicon: Lexicon) -> tuple[int, int, int]:
+    return len(lexicon.pool), len(lexicon.admitted), len(lexicon.drifted)
