@@ -32,8 +32,11 @@ def retry_soon(app: ASGIApp) -> ASGIApp:
 
 def main(descriptor: int) -> None:
     gc.disable()  # Start-up makes a million objects, and all of them stay.
+    from prefect.server.api.collections import KNOWN_VIEWS
     from prefect.server.api.server import create_app
 
+    # Making a work pool fetches these from GitHub. With no address, Prefect uses its own copy.
+    KNOWN_VIEWS.update(dict.fromkeys(KNOWN_VIEWS, ""))
     config = uvicorn.Config(
         retry_soon(create_app()), log_level="warning", lifespan="on", timeout_graceful_shutdown=2
     )

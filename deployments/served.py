@@ -17,6 +17,7 @@ from prefect.types.entrypoint import EntrypointType
 
 from seedbed.errors import SeedbedError
 from seedbed.flows.bootstrap import bootstrap
+from seedbed.flows.evaluate import evaluate
 from seedbed.flows.grow import grow
 from seedbed.flows.index import index
 from seedbed.flows.refresh import refresh
@@ -25,7 +26,7 @@ from seedbed.storage.layout import ROOT_VARIABLE
 from seedbed.tasks.settings import CONSOLE_LEVEL
 
 # prefect.yaml lists the same flows, for work pools.
-FLOWS: tuple[Flow[..., Any], ...] = (grow, bootstrap, index, refresh)
+FLOWS: tuple[Flow[..., Any], ...] = (grow, bootstrap, index, refresh, evaluate)
 
 OWN_POLL_SECONDS = 0.5
 SHARED_POLL_SECONDS = 2

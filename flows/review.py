@@ -26,7 +26,11 @@ def review(term_list: TermList, version: Version, rounds: int, resumed: bool) ->
     returns its answer instead of suspending.
     """
     editor = ""
-    while version.round < rounds and (terms := round_terms(term_list, version)).height:
+    while version.round < rounds:
+        terms = round_terms(term_list, version)
+        if terms.is_empty():
+            say("No suggestion is left to review. To go past the cut-off, run again with top.")
+            break
         round = version.round + 1
         title = f"{version.list}: round {round} of {rounds}"
         if not resumed:

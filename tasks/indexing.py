@@ -1,6 +1,7 @@
 """The steps of an index build."""
 
 import shlex
+import socket
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +16,7 @@ from seedbed.options.indexing import IndexOptions
 from seedbed.storage import indexes
 from seedbed.tasks import runners
 from seedbed.tasks.context import say, watcher, workspace
-from seedbed.tasks.step import cached_step, step
+from seedbed.tasks.step import cached_step, code_digest, step
 
 
 @step("look at the files of {corpus}")
@@ -31,10 +32,15 @@ def plan_update(corpus: str, paths: list[str], options: Mapping[str, Any]) -> Bu
 
 @cached_step(
     "{stage} {part}",
-    inputs=lambda build, stage, part: [build.key, stage, part],
-    exists=lambda _, build, stage, part: indexing.is_done(build, stage, part),
+    inputs=lambda build, stage, part, _: [build.key, stage, part],
+    exists=lambda _, build, stage, part, __: indexing.is_done(build, stage, part),
 )
-def build_part(build: Build, stage: str, part: int) -> str:
+def build_part(build: Build, stage: str, part: int, code: str) -> str:
+    if code != code_digest():  # Parts made by different code would not fit together.
+        raise SeedbedError(
+            f"The Dask worker on {socket.gethostname()} has another version of seedbed. "
+            "Install the same one everywhere, and restart the workers."
+        )
     indexing.run_stage(build, stage, part)
     return build.key
 
@@ -49,7 +55,7 @@ def build_index(build: Build) -> None:
     with indexing.building(build):
         if indexing.is_built(build):
             for stage in indexing.STAGE_LABELS:
-                build_part(build, stage, 0)
+                build_part(build, stage, 0, code_digest())
         else:
             _run_stages(build)
         _report(build, changed=publish_index(build))
@@ -102,7 +108,8 @@ def _run_stages(build: Build) -> None:
 def _run_stage(build: Build, stage: str, parts: int, runner: TaskRunner[Any]) -> None:
     label = indexing.STAGE_LABELS[stage]
     watcher().advance(label, 0, parts)
-    futures = [runner.submit(*build_part.prepare(build, stage, part)) for part in range(parts)]
+    calls = (build_part.prepare(build, stage, part, code_digest()) for part in range(parts))
+    futures = [runner.submit(*call) for call in calls]
     for done, future in enumerate(as_completed(futures), start=1):
         future.result()
         watcher().advance(label, done, parts)

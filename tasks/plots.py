@@ -53,6 +53,7 @@ def line_plot(
 
     height = max(_HEIGHT, _TOP + _LEGEND_LINE * (len(lines) + 1))
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", width=str(_WIDTH), height=str(height))
+    svg.set("viewBox", f"0 0 {_WIDTH} {height}")
     svg.set("style", "background: white; font: 12px sans-serif")
     _draw_axes(svg, across, up, x, y)
     styles = itertools.cycle(itertools.product(_DASHES, _COLOURS))

@@ -50,7 +50,8 @@ def make_form(title: str, terms: pl.DataFrame, editor: str) -> type[RunInput]:
         f"wrong_{number}": (bool, Field(False, title=f"Reject: {term}", description=example))
         for number, (term, example) in enumerate(terms.select("term", "example").iter_rows())
     }
-    fields = switches | {
+    fields: dict[str, Any] = {
+        **switches,
         "add": (str, Field("", title="Terms to add", description="Missing members, one a line.")),
         "editor": (str, Field(editor, title="Your name", description="Kept with each judgment.")),
         # Resume is in view before most terms are. With no default here, nobody accepts them unseen.

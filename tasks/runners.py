@@ -20,7 +20,7 @@ def cluster() -> Iterator[TaskRunner[Any] | None]:
         yield None
         return
     try:
-        from prefect_dask import DaskTaskRunner
+        from prefect_dask.task_runners import DaskTaskRunner
     except ModuleNotFoundError:
         raise SeedbedError(
             f"{DASK_VARIABLE} is set, but Dask is not installed. Install seedbed[dask]."

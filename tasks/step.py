@@ -11,7 +11,6 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from prefect import State, Task
 from prefect.cache_policies import NO_CACHE
-from prefect.results import ResultRecord
 from prefect.utilities.callables import get_call_parameters
 
 import seedbed
@@ -75,7 +74,7 @@ class CachedStep(Generic[P, R]):
 
     def _task(self, record: Path, *args: Any, **kwargs: Any) -> Task[P, R]:
         try:
-            earlier = ResultRecord[R].deserialize(record.read_bytes()).result
+            earlier = json.loads(json.loads(record.read_bytes())["result"])
         except (FileNotFoundError, ValueError):  # Never run, or killed while writing.
             usable = False
         else:

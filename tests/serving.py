@@ -15,6 +15,7 @@ from seedbed.deployments import server
 from seedbed.storage.layout import Layout
 
 SEEDBED = str(Path(sys.executable).with_name("seedbed"))
+PREFECT = str(Path(sys.executable).with_name("prefect"))
 PATIENCE = 180
 
 
@@ -115,3 +116,18 @@ def is_alive(process: psutil.Process) -> bool:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def assert_guarded(target: server.Server):
+    """The server wants its password and a CSRF token, and lets no other origin read it."""
+    login = tuple(target.password.split(":", 1))
+    with httpx.Client(base_url=f"{target.url}/api", trust_env=False, timeout=PATIENCE) as http:
+        assert http.get("/admin/settings").status_code == 401
+        assert http.get("/admin/settings", auth=("seedbed", "guess")).status_code == 401
+        assert http.get("/csrf-token?client=a").status_code == 401
+        assert http.post("/flows/filter").status_code in (401, 403)
+        assert http.post("/flows/filter", auth=login).status_code == 403
+        for origin, allowed in (target.url, target.url), ("http://other.invalid", None):
+            response = http.get("/admin/settings", auth=login, headers={"Origin": origin})
+            assert response.status_code == 200
+            assert response.headers.get("access-control-allow-origin") == allowed

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from seedbed.cli.common import DEFAULT_WORKSPACE, FLAT, RowFormat, WorkspacePath
-from seedbed.cli.output import note, print_rows
+from seedbed.cli.output import note, print_ranking
 from seedbed.cli.running import chosen, running
 from seedbed.options.indexing import IndexOptions
 from seedbed.options.ranking import RankOptions
@@ -57,6 +57,6 @@ def grow(
         term_list = context.workspace().lists[version.list]
     note("")
     show_seeds(term_list.seed_report(version.report_id))
-    print_rows(term_list.ranking(version.ranking_id), format)
+    print_ranking(term_list.ranking(version.ranking_id), format)
     quoted = shlex.quote(version.list)
     note(f"\nRun {version.run_id}. Next: seedbed review {quoted}, or seedbed export {quoted}")
