@@ -1,19 +1,23 @@
 """One indexed corpus: the look-ups of the Python API."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from seedbed.api import evidence
+from seedbed.api import evidence, merges
 from seedbed.api.finding import Finder, as_texts
 from seedbed.api.index import Index, Summary
 from seedbed.api.ranking import Ranking, rank_terms
 from seedbed.api.seeding import report_seeds
 from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.options.ranking import RankOptions
+
+if TYPE_CHECKING:
+    from seedbed.api.advice import Advice
+    from seedbed.api.evaluation.plan import Results
 
 __all__ = ["Corpus", "Ranking"]
 
@@ -56,6 +60,34 @@ class Corpus:
             warnings.warn(ranking.thin, SeedbedWarning, stacklevel=2)
         return ranking.terms
 
+    def bootstrap(self, categories: Mapping[str, Any], **options: Any) -> pl.DataFrame:
+        """Grow rival categories together: category, rank, term, score, confidence, count, round.
+
+        Each name maps to its seeds, or to {"seeds": [...], "negative": True} for a category that
+        competes but is no result. `options` are the fields of BootstrapOptions. An exhausted
+        category raises a SeedbedWarning.
+        """
+        from seedbed.api.bootstrap.growing import bootstrap_terms
+
+        return bootstrap_terms(self, categories, options)
+
+    def advise(self, seeds: Iterable[str]) -> "Advice":
+        """A verdict on each seed, seeds to add, and whether the seeds look like one category."""
+        from seedbed.api.advice import advise
+
+        return advise(self.finder, as_texts(seeds, "seeds"))
+
+    def evaluate(
+        self, gold_file: Path | str, seeds: Mapping[str, list[str]] | None = None, **options: Any
+    ) -> "Results":
+        """Measure methods on gold lists, from `seeds` for each list or else from random ones.
+
+        `options` are the fields of EvaluateOptions. The result has `metrics` and `trials`.
+        """
+        from seedbed.api.evaluation.plan import evaluate
+
+        return evaluate(self, gold_file, seeds, **options)
+
     def refine(self, seeds: Iterable[str], options: RankOptions) -> pl.DataFrame:
         """The seed report: how each seed matched, and its scores, weight, fate and reason."""
         return report_seeds(self.finder, as_texts(seeds, "seeds"), options)
@@ -93,6 +125,14 @@ class Corpus:
         rows = given.with_row_index().join(self.index.variants.rows, "term")
         rows = rows.sort("index", "count", "variant", descending=[False, True, False])
         return rows.select(pl.col("given").alias("term"), "variant", "count")
+
+    def long_forms(self, terms: Iterable[str]) -> pl.DataFrame:
+        """What the text defines the terms as: term (as given), long_form and count."""
+        return merges.long_forms(self.finder, as_texts(terms, "terms"))
+
+    def propose_merges(self, terms: Iterable[str]) -> pl.DataFrame:
+        """Other names for the terms, among them or in the corpus: term, alias and reason."""
+        return merges.propose_merges(self.finder, as_texts(terms, "terms"))
 
     def search(self, text: str, regex: bool = False, rare: bool = False) -> pl.DataFrame:
         """The terms that contain `text` in any case, or match it as a regex: term and count.

@@ -10,6 +10,7 @@ from seedbed.methods.features.keys import VIEWS
 from seedbed.methods.features.view import View
 from seedbed.methods.matching import Variants
 from seedbed.methods.ranking.space import Space
+from seedbed.methods.text.abbreviations import Abbreviations
 from seedbed.methods.text.language import Language, load_language
 from seedbed.methods.text.mentions import Spellings
 from seedbed.methods.text.stream import RareNames, Stream
@@ -54,6 +55,10 @@ class Index:
     @cached_property
     def variants(self) -> Variants:
         return load_bundle(self.folder / "variants", Variants)
+
+    @cached_property
+    def abbreviations(self) -> Abbreviations:
+        return load_bundle(self.folder / "abbreviations", Abbreviations)
 
     @cached_property
     def views(self) -> dict[str, View]:

@@ -3,10 +3,20 @@
 Each area is a module with any of RECORDS, INDEX_TABLES and VIEWS.
 """
 
-from seedbed.storage.schema import index, judgments, list_terms, lists, runs, sources
+from seedbed.storage.schema import (
+    abbreviations,
+    bootstrap,
+    index,
+    judgments,
+    list_terms,
+    lists,
+    metrics,
+    runs,
+    sources,
+)
 from seedbed.storage.schema.model import Table, View
 
-_AREAS = (runs, sources, index, lists, judgments, list_terms)
+_AREAS = (runs, sources, index, abbreviations, lists, judgments, list_terms, bootstrap, metrics)
 
 RECORDS: tuple[Table, ...] = tuple(t for area in _AREAS for t in getattr(area, "RECORDS", ()))
 INDEX_TABLES: tuple[Table, ...] = tuple(

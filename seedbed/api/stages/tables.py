@@ -15,6 +15,7 @@ from seedbed.methods.text.stream import Stream, narrow
 from seedbed.methods.text.terms import TRAITS
 from seedbed.storage.bundles import load_bundle, load_field, save_bundle
 from seedbed.storage.index_database import write_database
+from seedbed.storage.schema.abbreviations import ABBREVIATIONS
 from seedbed.storage.schema.index import FEATURE_WEIGHTS, FEATURES, TERMS, VARIANTS
 
 _ROWS_PER_BATCH = 4_000_000
@@ -57,6 +58,7 @@ def _batches(job: Job) -> Iterator[tuple[str, pl.DataFrame]]:
         if path.suffix == ".parquet":
             yield path.stem, pl.read_parquet(path, glob=False)
     index = Index(job.index)
+    yield ABBREVIATIONS.name, index.abbreviations.rows
     terms = index.terms
     columns = {"term": terms.texts, "count": terms.counts}
     is_name = terms.traits[:, TRAITS.index("name")] > 0

@@ -8,6 +8,11 @@ import polars as pl
 from seedbed.api.stages.job import Job
 from seedbed.errors import SeedbedError
 from seedbed.methods.arrays import Bools, Ints
+from seedbed.methods.text.abbreviations import (
+    Abbreviations,
+    find_abbreviations,
+    merge_abbreviations,
+)
 from seedbed.methods.text.tokens import tokenise
 from seedbed.methods.text.words import (
     Is,
@@ -57,6 +62,7 @@ def tokenise_shard(job: Job, shard: int) -> None:
     counted = count_words(tokens, job.language)
     documents = passages["document_id"].to_numpy()
     bundle = ShardTokens(counted, tokens.ids, tokens.spaced, tokens.lengths, documents)
+    save_bundle(job.part("abbreviations", shard), find_abbreviations(tokens, job.language))
     save_bundle(job.part("tokens", shard), bundle)
 
 
@@ -74,6 +80,8 @@ def build_vocabulary(job: Job, _: int) -> None:
         ids = tokens.words["word"].cast(numbering).to_physical().cast(pl.Int32).to_numpy()
         save_bundle(job.part("word_ids", shard), WordIds(ids))
         offsets.append(offsets[-1] + len(tokens.ids))
+    defined = [load_bundle(job.part("abbreviations", shard), Abbreviations) for shard in job.shards]
+    save_bundle(job.index / "abbreviations", merge_abbreviations(defined, job.language))
     save_bundle(job.work / "extent", Extent(offsets, words))
     save_bundle(job.index / "vocabulary", vocabulary)
 
