@@ -12,7 +12,7 @@ from seedbed.methods.arrays import Ints, Keys
 from seedbed.methods.features.keys import TERM_BITS, VIEWS, unpack
 from seedbed.methods.features.observations import Passages, observe, sample
 from seedbed.methods.features.view import make_view
-from seedbed.methods.features.weights import concatenate, weigh
+from seedbed.methods.features.weights import prune, weigh
 from seedbed.methods.text.enumerations import Enumerations
 from seedbed.methods.text.mentions import Mentions
 from seedbed.methods.text.words import Vocabulary
@@ -20,7 +20,9 @@ from seedbed.storage.bundles import load_bundle, load_field, save_bundle
 
 MENTIONS_PER_TERM = 1000
 """More mentions than this add little to a term's contexts, so a sample of them is used."""
-LEAST_WEIGHT = 0.25
+FEATURES_PER_TERM = {"words": 150, "pairs": 300, "frames": 80, "neighbours": 130, "documents": 100}
+"""About how many features a term keeps in a view. More cost size and time, and add little."""
+_OTHER_FEATURES = 400
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,8 @@ def weigh_view(job: Job, number: int) -> None:
     for cuts in key_ranges([load_field(file) for file in files], TERM_BITS):
         keys = np.concatenate([load_field(f)[cut] for f, cut in zip(files, cuts, strict=True)])
         keys.sort()
-        ranges.append(weigh(keys, totals, LEAST_WEIGHT))
-    counts = concatenate(ranges)
-    ranges.clear()
+        ranges.append(weigh(keys, totals))
+    counts = prune(ranges, size, FEATURES_PER_TERM.get(view, _OTHER_FEATURES))
     save_bundle(job.work / "pair_counts" / view, PairCounts(counts.counts))
     save_bundle(job.index / "views" / view, make_view(counts, size, int(totals.sum())))
 

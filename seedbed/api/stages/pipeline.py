@@ -10,7 +10,7 @@ from seedbed.methods.features.keys import VIEWS
 
 __all__ = ["STAGES", "VERSION", "Job"]
 
-VERSION = 2
+VERSION = 3
 
 
 def _each_shard(job: Job) -> int:

@@ -37,15 +37,27 @@ class View:
         arrays = (self.feature_weights, self.feature_columns, self.feature_starts)
         return csr_array(arrays, shape=(len(self.keys), len(self.scales)))
 
-    def unit_rows(self, terms: Ints) -> csr_array:
-        """The terms' rows, scaled to unit length."""
+    @cached_property
+    def rarity(self) -> Floats:
+        """For each feature, the number of terms that have it, to the power -1/4."""
+        return np.asarray(1 / np.sqrt(np.sqrt(np.diff(self.feature_starts), dtype=np.float32)))
+
+    def rows(self, terms: Ints, scales: Floats) -> csr_array:
+        """The terms' rows, each multiplied by its scale."""
         rows = self.term_features[terms]
-        rows.data = rows.data * np.repeat(self.scales[terms], np.diff(rows.indptr))
+        rows.data = rows.data * np.repeat(scales, np.diff(rows.indptr))
         return rows
+
+    def unit_rows(self, terms: Ints) -> csr_array:
+        return self.rows(terms, self.scales[terms])
+
+    def products(self, features: Ints, weights: Floats) -> Floats:
+        """The product of every term's row with a sparse vector."""
+        return np.asarray(self.feature_terms[features].T @ weights.astype(np.float32))
 
     def cosines(self, features: Ints, weights: Floats) -> Floats:
         """The product of every term's unit row with a sparse vector."""
-        return np.asarray(self.feature_terms[features].T @ weights.astype(np.float32) * self.scales)
+        return self.products(features, weights) * self.scales
 
 
 def make_view(counts: FeatureCounts, terms: int, total: int) -> View:

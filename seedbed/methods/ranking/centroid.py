@@ -1,9 +1,11 @@
 """Centroid expansion (Pantel et al., EMNLP 2009)."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from seedbed.methods.arrays import Floats, Ints, top_indices
+from seedbed.methods.arrays import Bools, Floats, Ints, top_indices
 from seedbed.methods.features.weights import WEIGHT_STEP
 from seedbed.methods.ranking.space import Examples, Scored, Space
 
@@ -11,6 +13,7 @@ CONTEXT_VIEWS = ("words", "pairs")
 """One and two words on each side. Laid end to end, they stand in for the paper's chunks."""
 LEAST_COSINE = 0.01
 _USUAL_WEIGHT = 2 / WEIGHT_STEP
+_BATCH = 16
 
 
 def context_vectors(space: Space, terms: Examples) -> csr_array:
@@ -51,8 +54,28 @@ def cosines(space: Space, vector: Floats) -> Floats:
 
 def best_cosines(scores: Floats, count: int) -> Scored:
     """The `count` best terms that reach LEAST_COSINE. The method estimates no confidence."""
-    ids: Ints = top_indices(scores, min(count, int(np.count_nonzero(scores >= LEAST_COSINE))))
+    ids = top_indices(scores, min(count, int(np.count_nonzero(scores >= LEAST_COSINE))))
     return Scored(ids, scores[ids], np.full(len(ids), np.nan))
+
+
+def rank_subsets(space: Space, seeds: Examples, subsets: Bools, count: int) -> Iterator[Ints]:
+    """The best terms for each subset of the seeds, which is a row of `subsets`.
+
+    A product with the centroid is a sum over the seeds, so the index is read once for each seed.
+    """
+    vectors = context_vectors(space, seeds)
+    alone = np.stack([products(space, centroid(vectors, one)) for one in np.eye(len(seeds))])
+    gram = (vectors @ vectors.T).toarray()
+    lengths = np.sqrt(np.einsum("si,ij,sj->s", subsets, gram, subsets))
+    mixes = (subsets * _inverse(lengths)[:, None]).astype(np.float32)
+    # The count-th best of a few likely terms is a floor for the count-th best of all.
+    likely = alone[:, np.unique([top_indices(scores, count) for scores in alone])]
+    place = -min(count, likely.shape[1])
+    for batch in np.split(mixes, range(_BATCH, len(mixes), _BATCH)):
+        floors = np.partition(batch @ likely, place)[:, place] * 0.999
+        for scores, floor in zip(batch @ alone, floors, strict=True):
+            ids = np.flatnonzero(scores >= max(floor, LEAST_COSINE))
+            yield ids[top_indices(scores[ids], count)]
 
 
 def _inverse(values: Floats) -> Floats:

@@ -2,13 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from seedbed.methods.arrays import Floats, Ints
 from seedbed.methods.features.view import View
+from seedbed.methods.features.weights import WEIGHT_STEP
 from seedbed.methods.text.terms import Terms
+
+# Under a plain cosine, a term seen three times in common contexts is a perfect match for anything.
+# Damping counts each term as having this much more weight, in features that match nothing.
+_DAMPING = {
+    "words": 1000,
+    "pairs": 1500,
+    "frames": 1500,
+    "neighbours": 2000,
+    "siblings": 500,
+    "enumerations": 300,
+    "kinds": 400,
+    "documents": 500,
+    "compounds": 200,
+    "form": 50,
+}
 
 
 @dataclass(frozen=True)
@@ -44,6 +61,14 @@ class Examples:
 class Space:
     terms: Terms
     views: Mapping[str, View]
+
+    @cached_property
+    def damped_scales(self) -> dict[str, Floats]:
+        """For each view, 1 / sqrt(squared length of a term's row + the view's damping)."""
+        return {
+            name: view.scales / np.sqrt(1 + _DAMPING[name] / WEIGHT_STEP**2 * view.scales**2)
+            for name, view in self.views.items()
+        }
 
     def examples(self, ids: Ints) -> Examples:
         rows = {name: view.unit_rows(ids) for name, view in self.views.items()}

@@ -47,6 +47,8 @@ class Language:
     """Words that make a name another name: West Virginia is not Virginia."""
     vague_kinds: list[str]
     """Nouns that head enumerations without naming a category, as in: things such as."""
+    not_plurals: list[str]
+    """Words that look like the plural of another word, and mean something else."""
     nouns_are_capitalised: bool = False
 
     @property

@@ -69,6 +69,7 @@ def choose_terms(
 
     name = (free >= np.minimum(floor, 2)) & (free >= 0.1 * count)
     phrase = (opens >= 0.2 * count) & (closes >= 0.3 * count) & (free >= 2) & (count > floor)
+    phrase |= (free >= 0.06 * count) & (free >= 5 * floor)
     phrase &= ~has(last, Is.PARTICLE) & ~has(first, Is.PARTICLE)
     chosen = np.where(spans.named, name, phrase | single)
 
@@ -78,11 +79,11 @@ def choose_terms(
     unfit = has(first, Is.VERB) | (has(first, Is.STOP) & ~deliberate)
     chosen &= ~(single & (unfit | (letter & has(first, Is.COMMON | Is.STOP))))
     for cut in cuts:
-        chosen[cut.rows] &= _holds(cut, spans, ids, traits, int(vocabulary.counts.sum()))
+        chosen[cut.rows] &= _holds(cut, spans, ids, traits, int(vocabulary.counts.sum()), floor)
     return chosen
 
 
-def _holds(cut: Split, spans: SpanCounts, ids: Ints, traits: Ints, total: int) -> Bools:
+def _holds(cut: Split, spans: SpanCounts, ids: Ints, traits: Ints, total: int, floor: int) -> Bools:
     """Whether each span is more than its two sides."""
     rows = cut.rows
     tallies = np.vstack([spans.tallies, np.ones((1, 4), np.int32)])  # Row -1: too rare to count.
@@ -118,4 +119,6 @@ def _holds(cut: Split, spans: SpanCounts, ids: Ints, traits: Ints, total: int) -
         (has(after, Is.SMALL_NUMBER) & ~several, (count >= 0.08 * left) & (count >= 5)),
     ]
     conditions, verdicts = zip(*cases, strict=True)
-    return np.select(conditions, verdicts, association >= 0.35).astype(bool)
+    # Two frequent words need a weaker association when the pair is common too: liver cancer.
+    common = (association >= 0.18) & (count >= 8 * floor) & ~has(before, Is.MODIFIER)
+    return np.select(conditions, verdicts, (association >= 0.35) | common).astype(bool)

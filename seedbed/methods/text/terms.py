@@ -12,10 +12,12 @@ from seedbed.methods.text.mentions import Mentions
 from seedbed.methods.text.spans import Text
 from seedbed.methods.text.words import Is, has
 
-HABITS = ("opens", "closes", "enumerated", "determined", "after_preposition", "bracketed")
+HABITS = ("opens", "closes", "ends", "enumerated", "determined", "after_preposition", "bracketed")
 """What a mention may do. The share of a term's mentions that do it describes the term."""
-TRAITS = (*HABITS, "plural", "name", "code", "several", "modifier", "coordinated")
+TRAITS = (*HABITS, "plural", "name", "code", "several", "modifier", "coordinated", "short")
 EXAMPLES = 4
+SHORT_SHARE = 0.4
+"""A name is a short name when this share of its mentions follow a longer name that ends in it."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ def habits_of(text: Text, mentions: Mentions, enumerations: Enumerations) -> Int
     habits = [
         ~has(before, Is.CONTENT),
         ~has(after, Is.CONTENT),
+        ~has(after, Is.CONTENT | Is.SEPARATOR | Is.CONJUNCTION),
         enumerated,
         has(before, Is.DETERMINER),
         has(before, Is.PREPOSITION),
@@ -95,7 +98,8 @@ def make_terms(spellings: pl.DataFrame, tally: Tally) -> Terms:
     counts = summed(tally.counts)
     shares = [*tally.habits.T, tally.counts * spellings["plural"].to_numpy()]
     own = main.select("name", "code", pl.col("length") > 1, "modifier", "coordinated").to_numpy()
-    traits = np.column_stack([*(summed(share) / counts for share in shares), own])
+    short = summed(_resolved(tally)) / counts
+    traits = np.column_stack([*(summed(share) / counts for share in shares), own, short])
     return Terms(
         texts=main["variant"],
         counts=counts.astype(np.int32),
@@ -110,8 +114,13 @@ def make_terms(spellings: pl.DataFrame, tally: Tally) -> Terms:
 
 def short_names(tally: Tally) -> Bools:
     """The spellings that often follow a full name, as Lincoln does and Mexico does not."""
-    resolved = np.bincount(tally.short_forms["short"], tally.short_forms["uses"], len(tally.counts))
-    return np.asarray(resolved >= 0.4 * tally.counts)
+    return np.asarray(_resolved(tally) >= SHORT_SHARE * tally.counts)
+
+
+def _resolved(tally: Tally) -> Ints:
+    """How many of each spelling's mentions follow a full name that ends in it."""
+    short, uses = tally.short_forms["short"], tally.short_forms["uses"]
+    return np.bincount(short, uses, len(tally.counts)).astype(np.int64)
 
 
 def _usual_full_names(short_forms: pl.DataFrame, of_spelling: Ints, counts: Floats) -> Ints:

@@ -12,6 +12,8 @@ def singular_keys(spellings: pl.DataFrame, language: Language) -> pl.DataFrame:
     Returns the rows that have a plural ending, with the guess in a column `singular`.
     """
     guesses = []
+    last_word = pl.col("variant").str.extract(r"(\w+)$").str.to_lowercase()
+    spellings = spellings.filter(~last_word.is_in(language.not_plurals))
     for plural, singular in language.plurals:
         ends = pl.col("variant").str.ends_with(plural) & ~pl.col("variant").str.contains("(ss|'s)$")
         guess = pl.col("key").str.strip_suffix(plural) + singular
@@ -22,8 +24,8 @@ def singular_keys(spellings: pl.DataFrame, language: Language) -> pl.DataFrame:
 def group_variants(spellings: pl.DataFrame, language: Language) -> pl.DataFrame:
     """Add `key`, `plural`, `family` and `group` to spellings, keeping their order.
 
-    Takes the columns variant, count, length (in tokens), capital (the last word is capitalised),
-    code (it is an acronym or has digits) and modifier. Spellings of one `group` are one term.
+    Takes the columns variant, count, length (in tokens), capital (the last word is capitalised)
+    and code (it is an acronym or has digits). Spellings of one `group` are one term.
     Those of one `family` may be different terms (Turkey, turkey), but a list shows only one.
     """
     frame = spellings.with_row_index("row").with_columns(key=folded(pl.col("variant")))
@@ -36,9 +38,14 @@ def group_variants(spellings: pl.DataFrame, language: Language) -> pl.DataFrame:
     mostly_upper = (lower < 0.02 * upper) | (phrase & (upper > lower))
     frame = frame.with_columns(
         name=pl.when("capital").then(~mostly_lower).otherwise(mostly_upper),
-    ).with_columns(acronym=pl.col("name") & pl.col("code") & ~phrase & (key.str.len_chars() <= 5))
+    )
+    # Short acronyms stay apart from names and from each other: AIDS and Aids, EGFR and eGFR.
+    short = pl.col("name") & pl.col("code") & ~phrase & (key.str.len_chars() <= 5)
+    frame = frame.with_columns(
+        acronym=pl.when(short).then(pl.col("variant").str.contains(r"^\p{Lu}"))
+    )
 
-    nouns = frame.filter(~pl.col("modifier")).group_by("key", "name").agg(uses=count.sum())
+    nouns = frame.group_by("key", "name").agg(uses=count.sum())
     singulars = (
         singular_keys(frame, language)
         .join(nouns, left_on=["singular", "name"], right_on=["key", "name"], maintain_order="left")
