@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import duckdb
 
 _RELATIONS = {relation.name: relation for relation in views.relations()}
+_LAST: dict[str, tuple[dict[str, pl.DataFrame], pl.DataFrame]] = {}
+"""Each view's last inputs and result. A review asks for the same views several times a key."""
 
 
 class Snapshot:
@@ -51,8 +53,12 @@ class Snapshot:
 
     def _evaluate(self, view: View) -> pl.DataFrame:
         names = set(re.findall(r"(?:FROM|JOIN) (\w+)", view.sql)) & _RELATIONS.keys()
-        rows = query(view.sql, (), **{name: self.whole(_RELATIONS[name]) for name in names})
-        return rows.cast(pl.Schema({column.name: column.dtype for column in view.columns}))
+        inputs = {name: self.whole(_RELATIONS[name]) for name in names}
+        last = _LAST.get(view.name)
+        if last is None or not all(frame.equals(last[0][name]) for name, frame in inputs.items()):
+            types = pl.Schema({column.name: column.dtype for column in view.columns})
+            last = _LAST[view.name] = inputs, query(view.sql, (), **inputs).cast(types)
+        return last[1]
 
     def _read(self, table: Table) -> pl.DataFrame:
         if table.partition is None:
@@ -61,7 +67,7 @@ class Snapshot:
             ids = {self._list_id, JUNK} if table is JUDGMENT_LOG else {self._list_id}
         else:  # Of seed reports and rankings, only the current one bears on how a list stands.
             ids = set(self[LIST_VERSIONS].filter("is_current")[table.partition])
-        parts = [records.read(self._layout, table, partition) for partition in ids]
+        parts = [records.read(self._layout, table, partition) for partition in sorted(ids)]
         return pl.concat([pl.DataFrame(schema=table.schema), *parts], rechunk=True)
 
 

@@ -12,6 +12,7 @@ from seedbed.errors import SeedbedWarning
 from seedbed.storage.schema.lists import CHANGE_LOG
 from seedbed.storage.views import literal
 from seedbed.tasks import artifacts, markdown
+from seedbed.tasks.advice import show_advice, show_confidence
 from seedbed.tasks.context import say
 from seedbed.tasks.step import step
 
@@ -24,7 +25,9 @@ def report_version(term_list: TermList, version: Version) -> None:
     when = f" after round {version.round}" if version.round else ""
     if not version.round:
         _show_seeds(name, term_list.seed_report(version.report_id))
+        show_advice(term_list, version)
     _show_terms(version, term_list.ranking(version.ranking_id), when)
+    show_confidence(term_list, version, when)
     if version.changes.height:
         artifacts.publish(name, "changes", f"What moved in {name}{when}", version.changes)
     _say_changes(version)

@@ -15,6 +15,8 @@ Editor = Annotated[
     str | None,
     Parameter(env_var=EDITOR_VARIABLE, help="Who is judging. Without it, your login name."),
 ]
+Switch = Annotated[bool, Parameter(negative=(), show_default=False)]
+Terms = Annotated[tuple[str, ...], Parameter(consume_multiple=True, show_default=False)]
 
 _TERMS_SHOWN = 8
 

@@ -1,12 +1,32 @@
 """`seedbed entries`: one entry for one thing."""
 
+import shlex
+
+import polars as pl
 from cyclopts import App
 
 from seedbed.api.workspace import Workspace
-from seedbed.cli.common import DEFAULT_WORKSPACE, WorkspacePath
+from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
 from seedbed.cli.editing import Editor, ListName, acknowledge
+from seedbed.cli.output import note, print_rows
 
 entries = App(name="entries", help="Merge, split and rename the entries of a list.")
+
+
+@entries.command
+def propose(
+    list_name: ListName,
+    /,
+    *,
+    format: RowFormat = "table",
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+) -> None:
+    """Show the merges that the corpus suggests, as rows that `seedbed judge --file` takes."""
+    pairs = Workspace(workspace).lists[list_name].proposed_merges()
+    columns = pairs.select(name="alias", verdict=pl.lit("merge"), target="term", reason="reason")
+    print_rows(columns, format)
+    if pairs.height:
+        note(f"`seedbed review {shlex.quote(list_name)} --merges` goes through these one by one.")
 
 
 @entries.command

@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from seedbed.api.lists.exporting import render
 from seedbed.api.workspace import Workspace
 from seedbed.cli.common import DEFAULT_WORKSPACE, FLAT, WorkspacePath
-from seedbed.cli.editing import ListName
+from seedbed.cli.editing import ListName, Switch
 from seedbed.cli.output import note, printable
 from seedbed.errors import SeedbedError
 from seedbed.options.lists import ExportOptions
@@ -25,7 +25,7 @@ def export(
     *,
     options: Annotated[ExportOptions | None, FLAT] = None,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
-    force: Annotated[bool, Parameter(negative=())] = False,
+    force: Switch = False,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
     """Write a list as csv, txt, jsonl or spaCy patterns.

@@ -5,45 +5,43 @@ from pathlib import Path
 from typing import Annotated
 
 import polars as pl
-from cyclopts import Parameter
+from cyclopts import Group, Parameter
 
 from seedbed.api.lists.judging import Judgment, Verdict
-from seedbed.api.lists.term_list import TermList
 from seedbed.api.workspace import Workspace
 from seedbed.cli import output
 from seedbed.cli.common import DEFAULT_WORKSPACE, WorkspacePath
-from seedbed.cli.editing import Editor, ListName, acknowledge
+from seedbed.cli.editing import Editor, ListName, Switch, Terms, acknowledge, show_version
 from seedbed.errors import SeedbedError
 
-_PREVIEWED = 40
+_PREVIEWED = 200
 
-Terms = Annotated[tuple[str, ...], Parameter(group="Verdicts", consume_multiple=True)]
-Target = Annotated[str | None, Parameter(group="Verdicts")]
-Selection = Annotated[str | None, Parameter(group="Many at once")]
-Switch = Annotated[bool, Parameter(group="Many at once", negative=())]
+_ONE_BY_ONE = Parameter(group=Group("Verdicts", sort_key=0), show_default=False)
+_IN_BULK = Parameter(group=Group("Many at once", sort_key=1))
 
 
 def judge(
     list_name: ListName,
     /,
     *,
-    accept: Terms = (),
-    reject: Terms = (),
-    unsure: Terms = (),
-    broader: Terms = (),
-    junk: Terms = (),
-    move: Terms = (),
-    to: Target = None,
-    also: Target = None,
-    note: Target = None,
-    file: Annotated[Path | None, Parameter(group="Many at once")] = None,
-    encoding: Annotated[str, Parameter(group="Many at once")] = "utf-8",
-    accept_matching: Selection = None,
-    reject_matching: Selection = None,
-    accept_sql: Selection = None,
-    reject_sql: Selection = None,
-    whole_corpus: Switch = False,
-    yes: Switch = False,
+    accept: Annotated[Terms, _ONE_BY_ONE] = (),
+    reject: Annotated[Terms, _ONE_BY_ONE] = (),
+    unsure: Annotated[Terms, _ONE_BY_ONE] = (),
+    broader: Annotated[Terms, _ONE_BY_ONE] = (),
+    junk: Annotated[Terms, _ONE_BY_ONE] = (),
+    move: Annotated[Terms, _ONE_BY_ONE] = (),
+    to: Annotated[str | None, _ONE_BY_ONE] = None,
+    also: Annotated[str | None, _ONE_BY_ONE] = None,
+    note: Annotated[str | None, _ONE_BY_ONE] = None,
+    file: Annotated[Path | None, _IN_BULK] = None,
+    encoding: Annotated[str, _IN_BULK] = "utf-8",
+    accept_matching: Annotated[str | None, _IN_BULK] = None,
+    reject_matching: Annotated[str | None, _IN_BULK] = None,
+    accept_sql: Annotated[str | None, _IN_BULK] = None,
+    reject_sql: Annotated[str | None, _IN_BULK] = None,
+    whole_corpus: Annotated[Switch, _IN_BULK] = False,
+    yes: Annotated[Switch, _IN_BULK] = False,
+    rank: Switch = False,
     editor: Editor = None,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> int:
@@ -67,8 +65,9 @@ def judge(
         reject_sql: Reject the terms that this query returns, in its column `term`.
         whole_corpus: Match patterns against the whole corpus, rare terms too, not only the list.
         yes: Record a pattern's or query's matches without asking.
+        rank: Also rank the list again, and show what rose and fell.
     """
-    terms = Workspace(workspace).lists[list_name]
+    edited = Workspace(workspace).lists[list_name]
     if bool(move) != (to is not None):
         raise SeedbedError("--move TERM and --to LIST go together. Give both.")
     named: dict[Verdict, list[str]] = {
@@ -85,41 +84,43 @@ def judge(
     if file is not None:
         if selectors or any(named.values()) or note or also:
             raise SeedbedError("--file cannot be combined with other verdicts. Run them in turn.")
-        acknowledge(terms.judge_file(file, encoding=encoding, editor=editor), list_name)
-        return 0
-    if not selectors and not any(named.values()):
-        raise SeedbedError(
-            "There is nothing to record. Give --accept TERM, --reject TERM or --file."
-        )
-
-    for verdict in patterns:
-        named[verdict] += _select(terms, verdict, patterns[verdict], queries[verdict], whole_corpus)
-    total = sum(map(len, named.values()))
-    if selectors and total and not yes and not _confirmed(total):
-        return 1
-    targets = {"accept": also, "elsewhere": to}
-    judgments = [Judgment(t, v, note, targets.get(v)) for v in named for t in named[v]]
-    via = "; ".join(["bulk", *selectors]) if selectors else "judge"
-    acknowledge(terms.record(judgments, editor=editor, via=via), list_name)
+        step = edited.judge_file(file, encoding=encoding, editor=editor)
+    elif selectors or any(named.values()):
+        exceptions = [term for terms in named.values() for term in terms]
+        for verdict in patterns:
+            if (pattern := patterns[verdict]) is not None:
+                picked = edited.matches(pattern, whole_corpus=whole_corpus)
+                named[verdict] += _preview(edited.without(picked, exceptions), verdict)
+                if picked.is_empty() and not whole_corpus:
+                    output.note("Only the suggestions were searched. --whole-corpus searches on.")
+            if (query := queries[verdict]) is not None:
+                named[verdict] += _preview(
+                    edited.without(edited.select(query), exceptions), verdict
+                )
+        targets = {"accept": also, "elsewhere": to}
+        judgments = [Judgment(t, v, note, targets.get(v)) for v in named for t in named[v]]
+        if selectors and judgments and not yes and not _confirmed(len(judgments)):
+            return 1
+        via = "; ".join(["bulk", *selectors]) if selectors else "judge"
+        step = edited.record(judgments, editor=editor, via=via)
+    else:
+        raise SeedbedError("There is nothing to record. Give --accept, --reject or --file.")
+    acknowledge(step, list_name)
+    if rank:
+        show_version(edited.update())
     return 0
 
 
-def _select(
-    terms: TermList, verdict: Verdict, pattern: str | None, query: str | None, whole_corpus: bool
-) -> list[str]:
-    """The terms that a pattern and a query pick, after showing them."""
-    picks = [] if pattern is None else [terms.matches(pattern, whole_corpus=whole_corpus)]
-    picks += [] if query is None else [terms.select(query)]
-    for rows in picks:
-        output.note(f"{rows.height:,} terms to {verdict}{':' if rows.height else '.'}")
-        if rows.height > _PREVIEWED:  # The last are the likeliest to be wrong.
-            output.print_rows(pl.concat([rows.head(30), rows.tail(_PREVIEWED - 30)]), "table")
-            output.note(f"These are the first 30 and the last {_PREVIEWED - 30}.")
-        elif rows.height:
-            output.print_rows(rows, "table")
-        elif pattern is not None and not whole_corpus:
-            output.note("Only the list's suggestions were searched. --whole-corpus searches on.")
-    return [term for rows in picks for term in rows["term"]]
+def _preview(rows: pl.DataFrame, verdict: Verdict) -> list[str]:
+    """Show the terms that a pattern or a query picked, and return them."""
+    output.note(f"{rows.height:,} terms to {verdict}{':' if rows.height else '.'}")
+    if rows.height > _PREVIEWED and sys.stdout.isatty():
+        half = _PREVIEWED // 2
+        output.print_rows(pl.concat([rows.head(half), rows.tail(half)]), "table")
+        output.note(f"These are the first and last {half}. Pipe into less to see them all.")
+    elif rows.height:
+        output.print_rows(rows, "table")
+    return rows["term"].to_list()
 
 
 def _confirmed(total: int) -> bool:

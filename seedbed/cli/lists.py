@@ -1,19 +1,15 @@
 """`seedbed lists`: see and manage the lists of a workspace."""
 
 import shlex
-from typing import Annotated
 
 import polars as pl
-from cyclopts import App, Parameter
+from cyclopts import App
 
 from seedbed.api.workspace import Workspace
 from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
-from seedbed.cli.editing import Editor, ListName, show_version, some_of
+from seedbed.cli.editing import Editor, ListName, Switch, Terms, show_version, some_of
 from seedbed.cli.expand import show_seeds
 from seedbed.cli.output import note, print_rows
-
-Switch = Annotated[bool, Parameter(negative=())]
-Terms = Annotated[tuple[str, ...], Parameter(consume_multiple=True)]
 
 lists = App(name="lists", help="Show, rename, copy, archive and release lists.")
 

@@ -1,25 +1,21 @@
 """`seedbed rules`: patterns that are saved with a list."""
 
-from typing import Annotated
-
-from cyclopts import Parameter
-
 from seedbed.api.lists.patterns import check_pattern
 from seedbed.api.lists.rules import Kind
 from seedbed.api.workspace import Workspace
 from seedbed.cli import output
 from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
-from seedbed.cli.editing import Editor, ListName, some_of
+from seedbed.cli.editing import Editor, ListName, Switch, Terms, some_of
 
 
 def rules(
     list_name: ListName,
     /,
     *,
-    include: tuple[str, ...] = (),
-    exclude: tuple[str, ...] = (),
-    remove: tuple[str, ...] = (),
-    preview: Annotated[bool, Parameter(negative=())] = False,
+    include: Terms = (),
+    exclude: Terms = (),
+    remove: Terms = (),
+    preview: Switch = False,
     note: str | None = None,
     format: RowFormat = "table",
     editor: Editor = None,

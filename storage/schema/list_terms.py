@@ -27,7 +27,7 @@ _STANDING_SQL = ", ".join(f'"{column.name}"' for column in _STANDING)
 
 LIST_TERMS = View(
     "list_terms",
-    "Each list as it stands: seeds, accepted terms and the latest ranking, less what is judged out.",
+    "Each list as it stands: seeds, accepted terms and latest ranking, less what is judged out.",
     f"""
     WITH latest AS (
         SELECT list, list_id, report_id, ranking_id FROM list_versions WHERE is_current

@@ -91,6 +91,14 @@ def test_a_verdict_reaches_one_of_two_entries_with_a_name(cities, write):
     assert cities.entries().filter(entry_id="007")["aliases"].item().len() == 2
 
 
+def test_aliases_typed_into_a_sheet_are_merged_or_warned_of(metals, approved, write):
+    sheet = "name,aliases,verdict\ntin,Sn; stannum,accept\ngold,Au,\n"
+    with pytest.warns(SeedbedWarning, match="no verdict were not read .1, from row 3"):
+        metals.judge_file(write(sheet))
+    assert approved(metals)["tin"] == ["Sn", "stannum"]
+    assert "gold" not in approved(metals)
+
+
 def test_a_filled_in_sheet_is_one_step(workspace, metals, approved, write):
     music = workspace.lists.define("music", corpus="planted")
     sheet = "Term;Verdict;Target;Note\ntin;YES;;\nSn;merge;tin;symbol\ngold;;;\nharp;move;music;\n"
@@ -105,6 +113,7 @@ def test_a_filled_in_sheet_is_one_step(workspace, metals, approved, write):
         ("name,verdict\nOslo,yes\nLima,x\n", "row 3: 'x' is not a verdict"),
         ("name,verdict\nOslo,yes\nLima,merge\n", "row 3: 'Lima' is judged merge"),
         ("id,name,verdict\n1e3,2-Sep,yes\n", "the id 1e3 belongs to 'Lima'"),
+        ("name,verdict,target\nOslo,no,\nChristiania,merge,Oslo\n", "both merged and judged"),
         ("name,verdict\nOslo,\n", "no verdicts"),
     ],
 )

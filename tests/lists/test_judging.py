@@ -1,6 +1,7 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -79,10 +80,8 @@ def test_a_replayed_round_records_nothing_twice(metals, status):
 def test_the_latest_holds_when_the_clock_goes_back(metals, status, monkeypatch):
     metals.judge(reject="tin")
 
-    class Behind(datetime):
-        now = staticmethod(lambda zone: datetime(2001, 1, 1, tzinfo=UTC))
-
-    monkeypatch.setattr(definition, "datetime", Behind)
+    behind = SimpleNamespace(now=lambda zone: datetime(2001, 1, 1, tzinfo=UTC))
+    monkeypatch.setattr(definition, "datetime", behind)
     metals.judge(accept="tin")
     assert status(metals)["tin"] == "accepted"
 

@@ -3,9 +3,13 @@ import pty
 import select
 import subprocess
 import sys
+import termios
+import time
+
+import pytest
 
 from seedbed.api.lists.judging import Judgment
-from seedbed.api.lists.review import Review
+from seedbed.api.lists.review import MergeReview, Review, UnsureReview
 
 
 def test_a_review_resumes_and_undoes_across_sittings(metals):
@@ -24,7 +28,7 @@ def test_skipped_and_unsure_terms_come_back(metals):
     review.record(Judgment(unsure := review.card().term, "unsure"))
     assert review.card().term not in (skipped, unsure)
     assert Review(metals).card().term == skipped
-    again = Review(metals, unsure=True)
+    again = UnsureReview(metals)
     again.record(Judgment(again.card().term, "accept"))
     assert (again.card(), metals.feedback().accepted) == (None, [unsure])
 
@@ -51,6 +55,10 @@ def test_keys_in_a_real_terminal(workspace, metals):
             ("ir\n", "(iron)"),
             ("q", "4 entries are approved"),
         ]:
+            # A key that is pressed before its term is shown is dropped.
+            while len(keys) == 1 and termios.tcgetattr(theirs)[3] & termios.ICANON:
+                assert process.poll() is None
+                time.sleep(0.01)
             os.write(ours, keys.encode())
             wait_for(answer)
         assert process.wait(60) == 0
@@ -71,3 +79,37 @@ def test_keys_in_a_real_terminal(workspace, metals):
 def test_without_a_terminal_it_points_to_judge(metals, seedbed_cli):
     code, _, err = seedbed_cli("review", "metals")
     assert (code, "seedbed judge" in err) == (2, True)
+
+
+@pytest.fixture
+def defined(workspace, planted_files, tmp_path):
+    """A list of metals, on text that defines CP once and has two meanings for TN."""
+    lines = ["We sell copper (CP) now.", "We sell tin (TN) now.", "We sell tungsten (TN) now."]
+    lines += [f"The smelter refines {m} into {n} ingots." for m in ("CP", "TN") for n in range(9)]
+    (tmp_path / "symbols.txt").write_text("\n\n".join(lines))
+    workspace.index("planted", [planted_files, tmp_path / "symbols.txt"])
+    return workspace.lists.define("metals", corpus="planted", seeds=["iron", "copper", "tin"])
+
+
+def test_review_shows_long_forms_and_offers_only_the_sure_merge(defined):
+    defined.judge(unsure=["CP", "TN"])
+    review = UnsureReview(defined)
+    card = review.card()
+    assert card.merges == [(Judgment("CP", "merge", target="copper"), "abbreviation")]
+    review.record(card.merges[0][0])
+    card = review.card()
+    assert (card.long_forms, card.merges) == ([("tin", 1), ("tungsten", 1)], [])
+
+
+def test_a_settled_merge_is_not_proposed_again(defined, seedbed_cli, approved, tmp_path):
+    review = MergeReview(defined)
+    review.record(Judgment(review.card().term, "distinct", target="copper"))
+    assert review.card() is None
+    assert defined.verdicts().is_empty()
+    review.undo()
+    (tmp_path / "m.csv").write_text(seedbed_cli("entries", "propose", "metals", "--format=csv")[1])
+    defined.judge_file(tmp_path / "m.csv")
+    assert approved(defined)["copper"] == ["CP"]
+    assert defined.proposed_merges().is_empty()
+    defined.split("CP")
+    assert defined.proposed_merges().is_empty()

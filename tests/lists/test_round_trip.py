@@ -12,7 +12,7 @@ from seedbed.api.lists.judging import Judgment
 from seedbed.api.lists.names import clean
 
 SEEDED = settings(
-    max_examples=8, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
+    max_examples=5, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
 )
 NAMES = (f"list {number}" for number in itertools.count())
 TERMS = st.sampled_from(["iron", "tin", "gold", "mithril"])

@@ -21,7 +21,9 @@ def test_include_reaches_rare_names_in_later_text(
     metals.add_rule("include", " Corp$")
     folder = shutil.copytree(planted_files, tmp_path / "text")
     (folder / "news.txt").write_text("It went to Zorblat Corp today. We saw Quimby Corp fail.")
-    assert "Zorblat Corp" not in workspace.index("planted", folder).search("Corp")["term"]
+    assert (
+        "Zorblat Corp" not in workspace.index("planted", folder, min_count=3).search("Corp")["term"]
+    )
     metals.judge(reject="quimby corp")
     assert ("Zorblat Corp", "entered") in metals.grow().changes["term", "change"].rows()
     assert [term for term, how in status(metals).items() if how == "included"] == ["Zorblat Corp"]
@@ -42,9 +44,9 @@ def test_bulk_judging_is_previewed_and_is_one_step(metals, status, seedbed_cli):
     code, out, err = seedbed_cli(*command)
     assert (code, "platinum" in out, "--yes" in err) == (1, True, True)
     assert metals.judgments().is_empty()
-    seedbed_cli(*command, "--yes")
+    seedbed_cli(*command, "--yes", "--unsure", "Chromium")
     assert metals.feedback().accepted == ["tin", "tungsten"]
-    assert metals.feedback().rejected == ["chromium", "platinum", "titanium"]
+    assert metals.feedback().rejected == ["platinum", "titanium"]
     seedbed_cli("undo", "metals")
     assert status(metals)["platinum"] == status(metals)["tin"] == "suggested"
 

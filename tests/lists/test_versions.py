@@ -34,11 +34,11 @@ def test_unusable_seeds_leave_the_list_as_it_was(workspace, metals):
 def test_a_replayed_round_is_published_once_and_a_repeat_run_shares_its_rows(workspace, metals):
     first = metals.latest()
     assert metals.grow("run-2").ranking_id == first.ranking_id
+    counts = workspace.sql("select (from expansions select count(*)), count(*) from ranked_terms")
+    assert counts.row(0) == (40, 20)
     metals.judge(reject="tin")
     assert metals.grow("run-1").ranking_id == first.ranking_id
     assert metals.versions()["run_id"].to_list() == ["run-1", "run-2"]
-    counts = workspace.sql("select (from expansions select count(*)), count(*) from ranked_terms")
-    assert counts.row(0) == (40, 20)
 
 
 def test_the_digest_follows_what_stands(metals):

@@ -53,8 +53,7 @@ def write_definition(layout: Layout, new: Definition, old: Definition | None) ->
 
 def later_than(times: pl.Series) -> datetime:
     """Now, or just after the last of `times` if a clock is behind: the latest record must hold."""
-    now, last = datetime.now(UTC), times.max()
-    return max(now, last + timedelta(microseconds=1)) if isinstance(last, datetime) else now
+    return max([datetime.now(UTC), *(last + timedelta(microseconds=1) for last in times.top_k(1))])
 
 
 def _to_row(definition: Definition) -> dict[str, Any]:

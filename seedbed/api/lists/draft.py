@@ -89,6 +89,12 @@ class Draft:
 
     def merge(self, name: str, alias: str, note: str | None = None) -> None:
         """Move the alias, with its whole entry, into the entry of `name`."""
+        for row in (self._one(name), self._one(alias)):
+            if row.verdict not in _MEMBERS and (row.term, row.entry_id) in self._changed:
+                raise SeedbedError(
+                    f"{row.term!r} is both merged and judged {row.verdict}. Nothing was recorded. "
+                    "Keep one of the two."
+                )
         head = self._admit(self._one(name))
         joining = self._one(alias)
         if joining.term == head.term:  # The corpus takes them for one term: add the spelling.
@@ -136,8 +142,9 @@ class Draft:
 
     def keep_apart(self, name: str, alias: str, note: str | None) -> None:
         """Decline a merge. This says nothing on whether either term belongs."""
-        term, entry_id = self.named(alias)[0].term, self._one(name).entry_id
-        self._declined.append(Row(term, entry_id, "distinct", preferred=False, note=note))
+        self._declined.append(
+            Row(alias, self._one(name).entry_id, "distinct", preferred=False, note=note)
+        )
 
     def put(self, row: Row) -> None:
         self._file(row)

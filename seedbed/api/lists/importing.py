@@ -13,7 +13,7 @@ from seedbed.api.lists.draft import ACCEPTING, Draft, Row
 from seedbed.api.lists.judging import Judging
 from seedbed.api.lists.log import Stamp, Step
 from seedbed.api.lists.names import clean, is_made_id, new_entry_id
-from seedbed.api.lists.sheets import OWN_COLUMNS, PREFIX
+from seedbed.api.lists.sheets import OWN_COLUMNS, PREFIX, split_aliases
 from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.options.lists import ImportOptions
 from seedbed.storage.sources import read_table
@@ -59,7 +59,7 @@ def read_entries(path: Path | str, options: ImportOptions) -> list[Entry]:
                 f"{path}, row {row}: there is no name. Fill it in or delete the row."
             )
         columns = {key: value for key, value in columns.items() if key not in exported.values()}
-        names = [name, *_split(aliases or "", "|" if exported else options.alias_separator)]
+        names = [name, *split_aliases(aliases or "", "|" if exported else options.alias_separator)]
         key = entry_id or (name, json.dumps(columns))
         entry = entries.setdefault(key, Entry(row, entry_id, [], columns))
         entry.names = list(dict.fromkeys([*entry.names, *names]))
@@ -128,16 +128,11 @@ def _read(path: Path | str, options: ImportOptions) -> pl.DataFrame:
         synonyms={role: _HEADERS[role] for role in given if not given[role]},
         headerless=not any(given.values()),
         others=True,
+        advice="Name the columns with --name-column, --id-column and --aliases-column.",
         split=[header["aliases"]],
         encoding=options.encoding,
     )
     return table.select("row", *(pl.col(header[role]).alias(role) for role in header), "others")
-
-
-def _split(cell: str, separator: str | None) -> list[str]:
-    """The aliases in a cell. The table reader has turned line breaks and arrays into `|`."""
-    separator = separator or ("|" if "|" in cell else ";")
-    return [alias for part in cell.replace(separator, "|").split("|") if (alias := part.strip())]
 
 
 def _export_headers(columns: dict[str, str]) -> dict[str, str]:

@@ -180,8 +180,9 @@ class Judging(StoredList):
     def _commit(self, state: Snapshot, draft: Draft, stamp: Stamp) -> Step:
         return append_step(self.layout, self.list_id, draft.rows(), stamp, state[JUDGMENT_LOG])
 
-    def _listed(self, texts: Sequence[str], log: pl.DataFrame) -> list[tuple[str, ...]]:
-        found = find(texts, log["term"], None if self.list_id == JUNK else self.corpus)
+    def _listed(self, texts: Sequence[str], rows: pl.DataFrame) -> list[tuple[str, ...]]:
+        """For each text, its spellings in the column `term`."""
+        found = find(texts, rows["term"], None if self.list_id == JUNK else self.corpus)
         return [found[text].listed for text in texts]
 
     def _latest_of(self, texts: Sequence[str], live: pl.DataFrame) -> pl.DataFrame:

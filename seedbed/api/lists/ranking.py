@@ -74,7 +74,11 @@ class Ranker:
             for seed in sorted(set(self.definition.seeds) - set(seeds))
         ]
         report = pl.concat([report, pl.DataFrame(judged_out, _REPORT)], how="diagonal_relaxed")
-        listed = {seed: (*f.listed, f.corpus_term or seed)[0] for seed, f in self._found.items()}
+        listed = {
+            seed: (*self._found[seed].listed, term or seed)[0]
+            for seed, term in report["seed", "term"].rows()
+            if seed in self._found
+        }
         # The id follows the seed as typed, which a new index cannot respell.
         ids = {seed: new_entry_id(seed) for seed in listed}
         seed = pl.col("seed")

@@ -7,6 +7,7 @@ import polars as pl
 from seedbed.api.lists.growing import Growing
 from seedbed.api.lists.judging import Judging
 from seedbed.api.lists.log import Stamp, Step, append_step
+from seedbed.api.lists.names import Terms, clean
 from seedbed.api.lists.patterns import check_pattern, corpus_matches, matching
 from seedbed.errors import SeedbedError
 
@@ -58,3 +59,8 @@ class Rules(Judging, Growing):
                 "`term`. Begin it with SELECT term."
             )
         return rows.drop_nulls("term").unique("term", keep="first", maintain_order=True)
+
+    def without(self, rows: pl.DataFrame, terms: Terms) -> pl.DataFrame:
+        """The rows whose `term` is none of `terms`, in any variant."""
+        found = self._listed(clean(terms), rows)
+        return rows.filter(~pl.col("term").is_in([term for listed in found for term in listed]))

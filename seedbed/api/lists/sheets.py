@@ -1,12 +1,13 @@
 """The spreadsheet that `export` writes, and reading it back with an editor's verdicts."""
 
 import json
+import warnings
 from pathlib import Path
 
 import polars as pl
 
 from seedbed.api.lists.judging import Judgment, Verdict
-from seedbed.errors import SeedbedError
+from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.methods.text.spelling import fold_all
 from seedbed.storage.sources import read_table
 
@@ -36,23 +37,61 @@ def own_header(name: str, imported: list[str]) -> str:
 
 
 def read_verdicts(path: Path | str, known: pl.DataFrame, encoding: str) -> list[Judgment]:
-    """The rows that have a verdict. `known` holds the list's `term` and `entry_id` pairs."""
-    optional = ["id", "target", "note"]
-    table = read_table(
-        path, ["name", "verdict"], optional, synonyms=_HEADERS, others=True, encoding=encoding
-    )
-    headers = json.loads(table["others"][0] or "{}") if table.height else {}
-    if shadowed := [name for name in ("verdict", "target", "note") if PREFIX + name in headers]:
-        own = read_table(path, ["name"], [PREFIX + n for n in shadowed], encoding=encoding)
-        own = own.select("row", *(pl.col(PREFIX + name).alias(name) for name in shadowed))
-        table = table.drop(shadowed).join(own, on="row", how="left", maintain_order="left")
-    table = table.drop_nulls("verdict")
-    if table.is_empty():
+    """The rows that have a verdict, and the aliases that were added to accepted rows.
+
+    `known` holds the list's `term`, `entry_id` and `note`.
+    """
+    table = _read(path, encoding)
+    judged = table.drop_nulls("verdict")
+    if judged.is_empty():
         raise SeedbedError(
             f"{path} has no verdicts. In its verdict column, write accept or reject beside a term."
         )
-    _check_ids(path, table, known)
-    return [_judgment(path, row) for row in table.iter_rows(named=True)]
+    _check_ids(path, judged, known)
+    had = {*known["entry_id", "term"].rows(), *known["entry_id", "note"].rows()}
+    judgments, unread = [], []
+    for row in table.iter_rows(named=True):
+        aliases = [] if (row["id"], row["aliases"]) in had else split_aliases(row["aliases"] or "")
+        added = [alias for alias in aliases if (row["id"], alias) not in had]
+        if row["verdict"] is not None:
+            judgments.append(judgment := _judgment(path, row))
+            if judgment.verdict in ("accept", "merge"):
+                judgments += [Judgment(alias, "merge", target=row["name"]) for alias in added]
+        elif added or (row["note"] and (row["id"], row["note"]) not in had):
+            unread.append(row["row"])
+    if unread:
+        warnings.warn(
+            f"{path}: rows with a new alias or note but no verdict were not read "
+            f"({len(unread):,}, from row {unread[0]}). Write accept in them.",
+            SeedbedWarning,
+            2,
+        )
+    return judgments
+
+
+def split_aliases(cell: str, separator: str | None = None) -> list[str]:
+    """The aliases in a cell. The table reader has turned line breaks and arrays into `|`."""
+    separator = separator or ("|" if "|" in cell else ";")
+    return [alias for part in cell.replace(separator, "|").split("|") if (alias := part.strip())]
+
+
+def _read(path: Path | str, encoding: str) -> pl.DataFrame:
+    table = read_table(
+        path,
+        ["name", "verdict"],
+        ["id", "aliases", "target", "note"],
+        synonyms=_HEADERS,
+        split=["aliases"],
+        others=True,
+        advice="`seedbed export` writes a file that has them.",
+        encoding=encoding,
+    )
+    headers = json.loads(table["others"][0] or "{}") if table.height else {}
+    if shadowed := [name for name in ("verdict", "target", "note") if PREFIX + name in headers]:
+        own = read_table(path, [PREFIX + name for name in shadowed], encoding=encoding)
+        own = own.select("row", *(pl.col(PREFIX + name).alias(name) for name in shadowed))
+        return table.drop(shadowed).join(own, on="row", how="left", maintain_order="left")
+    return table
 
 
 def _judgment(path: Path | str, row: dict[str, str]) -> Judgment:

@@ -7,6 +7,7 @@ import polars as pl
 from seedbed.api.lists.exporting import Exporting
 from seedbed.api.lists.importing import Importing
 from seedbed.api.lists.log import Step
+from seedbed.api.lists.proposals import propose
 from seedbed.api.lists.rules import Rules
 from seedbed.api.lists.sheets import read_verdicts
 
@@ -14,12 +15,16 @@ from seedbed.api.lists.sheets import read_verdicts
 class TermList(Rules, Importing, Exporting):
     """A list in a workspace: `workspace.lists["drugs"]`. It holds no state of its own."""
 
+    def proposed_merges(self) -> pl.DataFrame:
+        """term, alias, reason: other names for approved entries, from the list or the corpus."""
+        return propose(self.snapshot(), self.corpus)
+
     def judge_file(
         self, path: Path | str, *, encoding: str = "utf-8", editor: str | None = None
     ) -> Step:
         """Record the verdicts of a spreadsheet as one step, or none if a row is at fault."""
         known = pl.concat(
-            rows.select("term", "entry_id") for rows in (self.terms(), self.verdicts())
+            rows.select("term", "entry_id", "note") for rows in (self.terms(), self.verdicts())
         )
         judgments = read_verdicts(path, known, encoding)
         return self.record(judgments, editor=editor, via=f"file {Path(path).name}")
