@@ -5,6 +5,7 @@ closes, so it ends with the command that started it however that command ends.
 """
 
 import gc
+import os
 import socket
 import sys
 import threading
@@ -31,25 +32,31 @@ def retry_soon(app: ASGIApp) -> ASGIApp:
 
 
 def main(descriptor: int) -> None:
-    gc.disable()  # Start-up makes a million objects, and all of them stay.
+    servers: list[uvicorn.Server] = []
+
+    def stop_with_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        if not servers:
+            os._exit(0)  # Still importing, so there is nothing to save.
+        servers[0].should_exit = True
+
+    threading.Thread(target=stop_with_parent, daemon=True).start()
+    config = uvicorn.Config(_app(), log_level="warning", lifespan="on", timeout_graceful_shutdown=2)
+    servers.append(uvicorn.Server(config))
+    servers[0].run([socket.socket(fileno=descriptor)])
+
+
+def _app() -> ASGIApp:
+    gc.disable()  # These imports make objects that all stay, so collecting only takes time.
     from prefect.server.api.collections import KNOWN_VIEWS
     from prefect.server.api.server import create_app
 
     # Making a work pool fetches these from GitHub. With no address, Prefect uses its own copy.
     KNOWN_VIEWS.update(dict.fromkeys(KNOWN_VIEWS, ""))
-    config = uvicorn.Config(
-        retry_soon(create_app()), log_level="warning", lifespan="on", timeout_graceful_shutdown=2
-    )
-    server = uvicorn.Server(config)
+    app = create_app()
     gc.freeze()
     gc.enable()
-
-    def stop_with_parent() -> None:
-        sys.stdin.read()
-        server.should_exit = True
-
-    threading.Thread(target=stop_with_parent, daemon=True).start()
-    server.run([socket.socket(fileno=descriptor)])
+    return retry_soon(app)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def connect(workspace: str | os.PathLike[str]) -> Iterator[None]:
             own = stack.enter_context(server.temporary(layout))
         # These imports take about as long as a temporary server's start, so they come after it.
         from seedbed.api.workspace import Workspace
-        from seedbed.flows import recorded  # noqa: F401
+        from seedbed.flows import index  # noqa: F401  (It has what every flow needs.)
         from seedbed.tasks import context
 
         stack.enter_context(client_of(own))
@@ -38,6 +38,7 @@ def connect(workspace: str | os.PathLike[str]) -> Iterator[None]:
 @contextlib.contextmanager
 def client_of(own: server.Server | None) -> Iterator[None]:
     """Point Prefect at a server of the workspace's, or with None at $PREFECT_API_URL."""
+    import httpx
     from prefect.events.worker import EventsWorker
     from prefect.logging.handlers import APILogWorker
     from prefect.settings import temporary_settings
@@ -54,6 +55,8 @@ def client_of(own: server.Server | None) -> Iterator[None]:
             _check_users_server()
         try:
             yield
+        except httpx.TransportError as error:
+            raise ConnectionError(f"The Prefect server stopped answering ({error})") from error
         finally:
             # Logs and task states are sent in the background, and the server may stop next.
             APILogWorker.drain_all(timeout=server.STOP_SECONDS)

@@ -26,6 +26,10 @@ deployments:
     entrypoint: seedbed.flows.bootstrap.bootstrap
     work_pool: *pool
 
+  - name: evaluate
+    entrypoint: seedbed.flows.evaluate.evaluate
+    work_pool: *pool
+
   - name: index
     entrypoint: seedbed.flows.index.index
     work_pool: *pool

@@ -15,6 +15,7 @@ from prefect.deployments.runner import RunnerDeployment
 from prefect.runner import Runner
 from prefect.types.entrypoint import EntrypointType
 
+from seedbed.api.workspace import Workspace
 from seedbed.errors import SeedbedError
 from seedbed.flows.bootstrap import bootstrap
 from seedbed.flows.evaluate import evaluate
@@ -63,6 +64,7 @@ def serve(root: Path, options: ServeOptions, shared: bool, ready: Callable[[], N
     poll = SHARED_POLL_SECONDS if shared else OWN_POLL_SECONDS
     # With any prefetch, a run that is not due yet takes a process and a place under the limit.
     runner = Runner(query_seconds=poll, prefetch_seconds=0, limit=options.limit)
+    corpora = Workspace(root).corpora()["corpus"].to_list()
     for flow in FLOWS:
         deployment = RunnerDeployment.from_flow(
             flow,
@@ -70,9 +72,20 @@ def serve(root: Path, options: ServeOptions, shared: bool, ready: Callable[[], N
             schedules=[*schedules(options)] if flow is refresh else [],
             entrypoint_type=EntrypointType.MODULE_PATH,
         )
+        _name_corpora(deployment, corpora)
         runner.add_deployment(deployment)
     ready()
     asyncio.run(runner.start())
+
+
+def _name_corpora(deployment: RunnerDeployment, corpora: list[str]) -> None:
+    """Editors cannot see the workspace, so the form's help names its corpora.
+
+    A menu would shut out any corpus that is indexed while serve runs.
+    """
+    field = deployment._parameter_openapi_schema.properties.get("corpus")
+    if field and corpora:
+        field["description"] += f" When serve started there were: {', '.join(corpora)}."
 
 
 def _label(root: Path) -> str:

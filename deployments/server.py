@@ -32,7 +32,9 @@ _OWN = {
     # Relative, because a URL cannot hold every path.
     "PREFECT_SERVER_DATABASE_CONNECTION_URL": "sqlite+aiosqlite:///prefect.db",
     "PREFECT_SERVER_UI_STATIC_DIRECTORY": "ui",
+    # seedbed uses no blocks, and even checking for new ones imports every integration.
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",
     "PREFECT_SERVER_API_MAX_PARAMETER_SIZE": "0",  # No limit: seeds and paths have their own.
     "PREFECT_LOGGING_COLORS": "false",
 }

@@ -9,6 +9,7 @@ from seedbed.api.lists.growing import Version
 from seedbed.errors import SeedbedError
 from seedbed.flows.recorded import describe, recorded_flow, run_id
 from seedbed.storage import holds
+from seedbed.storage.layout import check_name
 from seedbed.tasks.bootstrap import regrow_group
 from seedbed.tasks.context import say, workspace
 from seedbed.tasks.indexing import refresh_index
@@ -29,7 +30,10 @@ def refresh(corpus: str = "") -> list[Version]:
         if not alone:
             say("Another refresh of this workspace is under way, so this one did nothing.")
             return changed
-        for name in [corpus] if corpus else workspace().corpora()["corpus"]:
+        names = (
+            [check_name(corpus, "corpus")] if corpus.strip() else workspace().corpora()["corpus"]
+        )
+        for name in names:
             with _going_on(f"the corpus {name!r}", faults):
                 refresh_index(name)
                 changed += _regrow_lists(name, faults)

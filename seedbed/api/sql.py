@@ -1,6 +1,7 @@
 """Ad hoc queries, with DuckDB's complaints turned into messages."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import duckdb
@@ -28,12 +29,22 @@ def run(
     parameters: Parameters | None = None,
 ) -> pl.DataFrame:
     """The rows of the query's last statement; a frame with no columns if it returns none."""
-    try:
+
+    def fetch() -> pl.DataFrame:
         with queries.preloaded(layout, connection, query):
             relation = connection.sql(_trimmed(query), params=parameters)
             return pl.DataFrame() if relation is None else pl.DataFrame(_plain(relation))
-    except (duckdb.Error, pl.exceptions.PolarsError) as error:
-        raise SeedbedError(f"{error}{_advice(layout, error)}") from error
+
+    # On its own thread, because DuckDB often misses a Ctrl-C that comes while it has the main one.
+    with ThreadPoolExecutor(1) as pool:
+        rows = pool.submit(fetch)
+        try:
+            return rows.result()
+        except (duckdb.Error, pl.exceptions.PolarsError) as error:
+            raise SeedbedError(f"{error}{_advice(layout, error)}") from error
+        finally:
+            while not wait([rows], timeout=0.05).done:
+                connection.interrupt()
 
 
 def is_finished(text: str) -> bool:

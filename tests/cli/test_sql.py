@@ -1,7 +1,12 @@
 import io
 import json
+import os
+import signal
+import threading
 
 import pytest
+
+from seedbed.api.sql import run
 
 
 @pytest.fixture
@@ -59,3 +64,12 @@ def test_the_prompt_takes_many_lines_and_outlives_a_mistake(sql, monkeypatch):
     assert "a; bé" in text
     assert "Prefect's flow run id." in text
     assert "Each corpus, with its current index." in text
+
+
+def test_ctrl_c_stops_a_query_and_leaves_the_connection_usable(planted_workspace):
+    endless = "SELECT count(*) FROM range(1_000_000_000_000) AS numbers(n) WHERE hash(n) = 9"
+    with planted_workspace.connect() as connection:
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            run(planted_workspace.layout, connection, endless)
+        assert run(planted_workspace.layout, connection, "SELECT 7").item() == 7

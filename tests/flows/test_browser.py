@@ -49,6 +49,7 @@ def test_an_editor_grows_and_reviews_a_list(page, texts, tmp_path):
         page.get_by_role("link", name="grow").first.click()
         page.get_by_role("button", name="Run", exact=True).click()
         page.get_by_role("menuitem", name="Custom run").click()
+        expect(page.get_by_role("tabpanel", name="Form")).to_contain_text("there were: notes.")
         page.get_by_role("textbox", name="list_name").fill("metals")
         page.get_by_role("textbox", name="seeds").fill(f"iron\ncopper\nzinc\n{MARKUP}\n")
         page.get_by_role("spinbutton", name="review_rounds").fill("3")

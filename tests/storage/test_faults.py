@@ -103,7 +103,7 @@ def test_eight_writers_and_an_open_connection_never_fail(workspace, start):
             assert judgments >= seen
             assert terms > 0
             seen = judgments
-            time.sleep(0.1)
+            time.sleep(0.3)
         assert [collect(writer, acknowledged) for writer in writers] == [0] * 8
         assert catalog.sql("SELECT count(*) FROM judgments").fetchall() == [(32 * rounds,)]
     assert_whole(workspace.layout.root, acknowledged)

@@ -28,9 +28,13 @@ class Agreement:
     cohesion: float
 
     @property
+    def cohesive(self) -> bool:
+        return self.cohesion >= LEAST_COHESION
+
+    @property
     def decides(self) -> bool:
         """Whether there is a majority for a seed to differ from."""
-        return len(self.fit) > 2 and self.cohesion >= LEAST_COHESION
+        return len(self.fit) > 2 and self.cohesive
 
 
 def agreement(model: LikenessModel, seeds: Examples) -> Agreement:

@@ -84,7 +84,7 @@ def support(likeness: Floats, panel: Ints, seeds: Ints | None = None) -> Floats:
     """
     own = np.arange(len(likeness)) if seeds is None else seeds
     others = np.where(own[:, None] == panel, -np.inf, likeness)
-    return np.asarray(np.sort(others)[:, -min(len(panel) // 2, _CLOSEST) :].mean(axis=1))
+    return np.asarray(np.sort(others)[:, -min(len(panel) // 2 or 1, _CLOSEST) :].mean(axis=1))
 
 
 def cohesion(support: Floats) -> float:

@@ -1,0 +1,42 @@
+"""Measure how much of a build no cluster can spread: the longest part of each stage.
+
+    python benchmarks/serial_share.py PATH...
+
+Parts run one at a time, in a temporary workspace, and are timed in CPU seconds.
+"""
+
+import argparse
+import tempfile
+import time
+
+from seedbed.api import indexing
+from seedbed.options.indexing import IndexOptions
+from seedbed.storage.layout import Layout
+
+
+def cpu_seconds(build: indexing.Build, stage: str, part: int) -> float:
+    start = time.process_time()
+    indexing.run_stage(build, stage, part)
+    return time.process_time() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="+")
+    paths = parser.parse_args().paths
+
+    total = serial = 0.0
+    print(f"{'stage':<14}{'parts':>6}{'all':>8}{'longest':>9}")
+    with tempfile.TemporaryDirectory() as folder:
+        build = indexing.plan_build(Layout(folder), "timed", paths, IndexOptions())
+        with indexing.building(build):
+            for stage in indexing.STAGE_LABELS:
+                parts = range(indexing.count_parts(build, stage))
+                seconds = [cpu_seconds(build, stage, part) for part in parts]
+                total, serial = total + sum(seconds), serial + max(seconds)
+                print(f"{stage:<14}{len(parts):>6}{sum(seconds):>8.1f}{max(seconds):>9.1f}")
+    print(f"Serial: {serial:.1f} of {total:.1f} CPU seconds, or {serial / total:.0%}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Why a term is in a list, or is not."""

@@ -1,0 +1,45 @@
+"""`seedbed seeds`: advice on a seed set, with no Prefect and nothing stored."""
+
+import textwrap
+from pathlib import Path
+
+import polars as pl
+
+from seedbed.api.workspace import Workspace
+from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
+from seedbed.cli.output import note, print_rows, printable, terminal_width
+
+
+def seeds(
+    corpus: str,
+    /,
+    *seeds: str,
+    seeds_file: Path | None = None,
+    encoding: str = "utf-8",
+    format: RowFormat = "table",
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+) -> None:
+    """Get advice on a seed set: which seeds help, which mislead and which to add.
+
+    Args:
+        corpus: A corpus made by `seedbed index`.
+        seeds: Examples of the category. Quote those that have spaces.
+        seeds_file: A file of more seeds: one a line, or a table.
+        encoding: The encoding of the seeds file, such as cp1252.
+    """
+    indexed = Workspace(workspace).corpus(corpus)
+    if seeds_file is not None:
+        from seedbed.storage.sources import read_terms
+
+        seeds += tuple(read_terms(seeds_file, encoding=encoding))
+    advice = indexed.advise(seeds)
+    if format == "table" and (width := terminal_width()):
+        # Sentences would be cut to fit the table, so those that matter follow it.
+        print_rows(advice.seeds.drop("term", "other_sense", "reason"), format)
+        notable = (pl.col("verdict") != "good") | (pl.col("other_sense").list.len() > 0)
+        for seed, reason in advice.seeds.filter(notable).select("seed", "reason").iter_rows():
+            print("\n" + textwrap.fill(printable(f"{seed}: {reason}"), width))
+    else:
+        print_rows(advice.seeds, format)
+    for message in advice.notes():
+        note(f"\n{message}")

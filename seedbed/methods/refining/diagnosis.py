@@ -1,0 +1,80 @@
+"""What advice on a seed set rests on: other senses, coverage, and groups among the seeds."""
+
+import numpy as np
+
+from seedbed.methods.arrays import Bools, Floats, Ints
+from seedbed.methods.ranking.space import Examples
+from seedbed.methods.refining.likeness import (
+    LEAST_COHESION,
+    LIKENESS_VIEWS,
+    LikenessModel,
+    choose_panel,
+    cohesion,
+    products,
+    support,
+)
+
+_FAR_LESS = 2.0
+_CLOSE = 2.5
+_TIGHT = 1.5
+"""The mean likeness within a group of seeds that is a category of its own."""
+
+
+def foreign(model: LikenessModel, neighbours: Examples, others: Examples) -> Bools:
+    """Which of a seed's neighbours are far less like the `others` than those are like each other."""
+    panel = choose_panel(others.counts)
+    supported = support(model.likeness(others.join(neighbours), panel), panel)
+    usual = cohesion(supported[: len(others)])
+    return supported[len(others) :] < np.clip(usual - _FAR_LESS, LEAST_COHESION, _CLOSE)
+
+
+def closeness(terms: Examples, panel: Ints) -> Floats:
+    """The mean cosine of each term with each of those at the places `panel`."""
+    return np.asarray(np.mean([products(terms.rows[v], panel) for v in LIKENESS_VIEWS], axis=0))
+
+
+def coverage(to_seeds: Floats, worth: Floats) -> Floats:
+    """Each seed's share of the list: the `worth` of the terms that are closest to it.
+
+    `to_seeds` has a row for each term of the list, and a column for each seed.
+    """
+    reached = worth * (to_seeds.max(axis=1) > 0)
+    credit = np.bincount(to_seeds.argmax(axis=1), reached, to_seeds.shape[1])
+    return np.asarray(credit / (credit.sum() or 1))
+
+
+def widening(to_seeds: Floats, to_candidates: Floats, worth: Floats, count: int) -> list[int]:
+    """Up to `count` candidates, each the one that brings the list's terms most closer to a seed.
+
+    This is greedy facility location. A candidate's closeness to itself must be 0.
+    """
+    nearest, chosen = to_seeds.max(axis=1), list[int]()
+    while len(chosen) < count:
+        gains = worth @ np.maximum(to_candidates - nearest[:, None], 0)
+        if not gains.any():
+            break
+        chosen.append(int(np.argmax(gains)))
+        nearest = np.maximum(nearest, to_candidates[:, chosen[-1]])
+    return chosen
+
+
+def groups(likeness: Floats) -> list[Ints]:
+    """The categories among the seeds, largest first, if there are several. Else none.
+
+    A category is a tight average-link cluster of two or more, unrelated to the other clusters.
+    """
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    if len(likeness) < 4:
+        return []
+    pairs = likeness[np.triu_indices(len(likeness), 1)]
+    tree = linkage(pairs.max() - pairs, "average")
+    labels = fcluster(tree, pairs.max() - LEAST_COHESION, "distance")
+    clusters = [np.flatnonzero(labels == label) for label in dict.fromkeys(labels)]
+    tight = [
+        places
+        for places in clusters
+        if len(places) > max(1, len(likeness) // 10)
+        and likeness[np.ix_(places, places)][np.triu_indices(len(places), 1)].mean() > _TIGHT
+    ]
+    return sorted(tight, key=len, reverse=True) if len(tight) > 1 else []
