@@ -51,7 +51,15 @@ def top_indices(scores: Floats, count: int) -> Ints:
     """The places of the `count` highest scores, best first. Ties go to the earlier place."""
     if count <= 0:
         return np.empty(0, np.intp)
-    places = np.arange(len(scores))
-    if count < len(scores):
-        places = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-    return places[np.argsort(-scores[places], kind="stable")[:count]]
+    groups = max(4 * count, 1024)
+    if len(scores) >= 4 * groups:
+        # The best of each group gives a lower bound, far faster than a partition of all scores.
+        bests = scores[: len(scores) // groups * groups].reshape(-1, groups).max(axis=0)
+    else:
+        bests = scores
+    bound = np.partition(bests, -count)[-count] if count < len(scores) else -np.inf
+    above = np.flatnonzero(scores > bound)
+    places = above[np.argsort(-scores[above], kind="stable")[:count]]
+    if len(places) < count:
+        places = np.concatenate([places, np.flatnonzero(scores == bound)[: count - len(places)]])
+    return places

@@ -8,18 +8,12 @@ from scipy.sparse import csr_array
 from seedbed.methods.arrays import Floats, Ints, run_starts, top_indices
 from seedbed.methods.ranking.space import Examples, Space
 
-VIEW_WEIGHTS = {
-    "pairs": 1.2,
-    "neighbours": 1.0,
-    "siblings": 1.2,
-    "documents": 0.4,
-    "kinds": 0.4,
-    "form": 0.2,
-}
-_LEADER_VIEW_WEIGHTS = {"pairs": 0.8, "siblings": 1.0}
+# A term that matches a view as well as its best terms do has its score multiplied by 1 + the gain.
+_GAINS = {"pairs": 16, "neighbours": 10, "siblings": 16, "documents": 2, "kinds": 2, "form": 0.7}
+_LEADER_GAINS = {"pairs": 6, "siblings": 10}
 _LEADERS = 16
 _FEATURES = 500
-_POSTINGS = 150_000
+_POSTINGS = 80_000
 
 
 def summarise(rows: csr_array, weights: Floats) -> tuple[Ints, Floats, Floats]:
@@ -45,39 +39,41 @@ def profile(rows: csr_array, weights: Floats, limit: int = _FEATURES) -> tuple[I
     return features[best], strength[best]
 
 
-def relative(scores: Floats) -> Floats:
-    """log(1 + 10 * score / the mean of the best 30), which makes views comparable."""
-    best = np.partition(scores, -min(30, len(scores)))[-30:].mean()
-    return np.log1p(scores * np.float32(10 / best)) if best > 0 else np.zeros_like(scores)
+def best_mean(scores: Floats) -> float:
+    """The mean of the best 30 scores: the unit that makes views comparable."""
+    return float(scores[top_indices(scores, 30)].mean())
 
 
 def first_pass(space: Space, examples: Examples, weights: Floats) -> Floats:
-    """A score for every term: its likeness to the examples, and then to the terms that lead."""
+    """A score for every term: its likeness to the examples, and then to the terms that lead.
+
+    Scores are products over views. The examples, and terms that share nothing with them, get 1.
+    """
     own = examples.ids[examples.ids >= 0]
-    fused = _fuse(space, examples.rows, weights, own, VIEW_WEIGHTS)
+    fused = np.ones(len(space.terms.counts), np.float32)
+    for name, gain in _GAINS.items():
+        fused *= _factors(space, name, examples.rows[name], weights, own, gain)
     leaders = top_indices(fused, _LEADERS)
-    if fused[leaders[0]] > 0:
-        rows = {name: space.views[name].unit_rows(leaders) for name in _LEADER_VIEW_WEIGHTS}
-        fused += _fuse(space, rows, fused[leaders] ** 4, own, _LEADER_VIEW_WEIGHTS)
+    if fused[leaders[0]] > 1:
+        votes = np.log(fused[leaders]) ** 4
+        for name, gain in _LEADER_GAINS.items():
+            fused *= _factors(space, name, space.views[name].unit_rows(leaders), votes, own, gain)
     return fused
 
 
-def _fuse(
-    space: Space,
-    rows: Mapping[str, csr_array],
-    weights: Floats,
-    own: Ints,
-    view_weights: Mapping[str, float],
+def _factors(
+    space: Space, name: str, rows: csr_array, weights: Floats, own: Ints, gain: float
 ) -> Floats:
-    fused = np.zeros(len(space.terms.counts), np.float32)
-    for name, view_weight in view_weights.items():
-        view = space.views[name]
-        features, strength = profile(rows[name], weights)
-        # The features that most terms share cost the most time and say the least.
-        sizes = view.feature_starts[features + 1] - view.feature_starts[features]
-        order = np.argsort(sizes / strength.clip(1e-9) ** 2, kind="stable")
-        used = order[np.cumsum(sizes[order]) - sizes[order] < _POSTINGS]
-        scores = view.products(features[used], strength[used]) * space.damped_scales[name]
-        scores[own] = 0
-        fused += view_weight * relative(scores)
-    return fused
+    """1 + gain * each term's likeness to the rows in one view, in units of `best_mean`."""
+    view = space.views[name]
+    features, strength = profile(rows, weights)
+    # The features that most terms share cost the most time and say the least.
+    sizes = view.feature_starts[features + 1] - view.feature_starts[features]
+    order = np.argsort(sizes / strength.clip(1e-9) ** 2, kind="stable")
+    used = order[np.cumsum(sizes[order]) - sizes[order] < _POSTINGS]
+    scores = view.products(features[used], strength[used])
+    scores *= space.damped_scales[name]
+    scores[own] = 0
+    scores *= gain / (best_mean(scores) or 1)
+    scores += 1
+    return scores

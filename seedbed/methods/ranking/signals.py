@@ -5,7 +5,7 @@ import numpy as np
 from seedbed.methods.arrays import Floats, Ints, find_sorted, top_indices
 from seedbed.methods.features.keys import payload
 from seedbed.methods.ranking.candidates import Candidates
-from seedbed.methods.ranking.first_pass import relative
+from seedbed.methods.ranking.first_pass import best_mean
 from seedbed.methods.text.terms import TRAITS
 
 Signals = dict[str, Floats | float]
@@ -28,7 +28,7 @@ def seed_signals(candidates: Candidates, first: Floats) -> Signals:
         features, means, share = view.profile
         strength = means * share / view.rarity[features]
         scores = view.match(strength)
-        signals[f"like_{name}"] = relative(scores)
+        signals[f"like_{name}"] = _relative(scores)
         best = np.sort(scores)[-30:].mean()
         signals[f"strength_{name}"] = float(np.sqrt(best / (np.linalg.norm(strength) + 1e-9)))
 
@@ -63,7 +63,7 @@ def crowd_signals(candidates: Candidates, logits: Floats) -> Signals:
     usual = (votes.sum() + known) / (len(votes) + known)
     for name, view in candidates.views.items():
         support, prior = view.support(votes), 0.05 * view.crowding.mean() + 1e-9
-        signals[f"support_{name}"] = relative(support)
+        signals[f"support_{name}"] = _relative(support)
         # The mean vote of the terms that it resembles, against the mean vote of all.
         vote = (support + prior * usual) / (view.crowding + prior)
         signals[f"vote_{name}"] = np.log(vote / usual + 0.1)
@@ -75,6 +75,10 @@ def crowd_signals(candidates: Candidates, logits: Floats) -> Signals:
     spreads = np.abs(gaps[: len(votes)]) / (np.sqrt(shares @ gaps**2) + 0.1)
     signals |= {f"odd_{trait}": spreads[:, place] for place, trait in enumerate(TRAITS)}
     return signals | _relatives(candidates, votes.clip(0, 1), "vote")
+
+
+def _relative(scores: Floats) -> Floats:
+    return np.log(1 + scores * np.float32(10 / (best_mean(scores) or 1)))
 
 
 def _log_ranks(scores: Floats) -> Floats:

@@ -1,0 +1,78 @@
+"""Random queries on gold lists, with the right answers, to fit and check the ranker."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import seedbed
+from seedbed.api.corpus import Corpus
+from seedbed.api.evaluation.gold import GoldList, keys_of
+from seedbed.methods.arrays import Bools, Ints
+from seedbed.methods.ranking.repeats import is_new
+from seedbed.methods.ranking.space import Query
+from seedbed.storage.sources.gold import read_gold
+
+_SEED_COUNTS = (3, 3, 10, 3, 5, 1, 3, 10, 2, 3, 5, 30)
+_LEAST_MEMBERS = 12
+_MIN_COUNT = 5
+
+
+@dataclass(frozen=True)
+class Category:
+    """One gold list on one corpus."""
+
+    corpus: Corpus
+    gold: GoldList
+    keys: list[str]
+    """The folded spelling of each of the corpus's terms."""
+    members: Ints
+    """The term id of each member that the index has."""
+
+    def judge(self, known: Ints, ranked: Ints) -> tuple[Ints, Bools]:
+        """The places in `ranked` that are shown and count, and whether each holds a member."""
+        shown = np.flatnonzero(is_new(self.corpus.index.terms, ranked, known))
+        places, right = self.gold.judge(self._keys(known), self._keys(ranked[shown]))
+        return shown[places], right
+
+    def labels(self, known: Ints, ids: Ints) -> Ints:
+        """1 for a member, 0 for any other term, and -1 for a term that does not count."""
+        seeds = self._keys(known)
+        judged = (self.gold.judge(seeds, [key])[1] for key in self._keys(ids))
+        return np.array([int(right[0]) if len(right) else -1 for right in judged])
+
+    def wanted(self, known: Ints) -> int:
+        return self.gold.wanted(self._keys(known))
+
+    def queries(self, count: int) -> Iterator[Query]:
+        """Seed sets of mixed sizes. The large ones favour frequent members, as editors do."""
+        space = self.corpus.index.space
+        chance = np.random.default_rng(random.Random(self.gold.name).getrandbits(32))
+        for size in np.resize(_SEED_COUNTS, count):
+            bias = space.terms.counts[self.members] ** (0.5 if size == 10 else 0)
+            size = min(size, len(self.members) // 3)
+            seeds = chance.choice(self.members, size, replace=False, p=bias / bias.sum())
+            yield Query(space.examples(np.sort(seeds)), np.ones(size), seeds[:0], seeds[:0])
+
+    def _keys(self, ids: Ints) -> list[str]:
+        return [self.keys[id] for id in ids]
+
+
+def categories(workspace: str, sources: list[str]) -> list[Category]:
+    """The lists of each CORPUS=GOLD_FILE of which the corpus has enough members."""
+    found = []
+    for source in sources:
+        name, file = source.split("=", 1)
+        corpus = seedbed.Workspace(workspace).corpus(name)
+        terms = corpus.index.terms
+        keys = keys_of(terms.texts)
+        for list_name, spec in read_gold(Path(file)).items():
+            gold = GoldList(list_name, spec, corpus, _MIN_COUNT)
+            names = [member if isinstance(member, str) else member[0] for member in spec.members]
+            ids = np.unique(corpus.finder.ids(names))
+            ids = ids[(ids >= 0) & (terms.counts[ids] >= _MIN_COUNT)]
+            if len(ids) >= _LEAST_MEMBERS:
+                found.append(Category(corpus, gold, keys, ids))
+    return found
