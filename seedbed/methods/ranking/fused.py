@@ -1,17 +1,59 @@
-"""The default ranker."""
+"""The default ranker: a first pass over all terms, then a close look at the best of them."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
-from seedbed.methods.arrays import top_indices
+from seedbed.methods.arrays import Floats, Ints, top_indices
+from seedbed.methods.ranking.candidates import Candidates, gather_candidates
 from seedbed.methods.ranking.first_pass import first_pass
-from seedbed.methods.ranking.space import Query, Scored, Space
+from seedbed.methods.ranking.network import Network, chances, fitted_networks
+from seedbed.methods.ranking.signals import crowd_signals, seed_signals
+from seedbed.methods.ranking.space import Examples, Query, Scored, Space
+
+CANDIDATES = 1000
+_MOST_EXAMPLES = 300
 
 
-def rank_fused(space: Space, query: Query, count: int) -> Scored:
-    """The best `count` terms, or all that have any evidence."""
-    known = query.seeds.join(space.examples(query.accepted))
-    weights = np.concatenate([query.weights, np.ones(len(query.accepted))])
-    scores = np.log(first_pass(space, known, weights))
-    ids = top_indices(scores, min(count, np.count_nonzero(scores)))
-    share = scores[ids] / 13
-    return Scored(ids, scores[ids], 1 / (1 + np.exp(12 * (0.65 - share))))
+def rank_fused(
+    space: Space, query: Query, count: int, networks: Mapping[str, Network] | None = None
+) -> Scored:
+    """The best `count` terms, or all that have any evidence. A score is the log odds."""
+    networks = networks or fitted_networks()
+    candidates, ids, first = shortlist(space, query, count)
+    size = len(candidates.ids)
+    if not size:
+        return Scored(ids, first, first)
+    signals = seed_signals(candidates, first[:size])
+    signals |= crowd_signals(candidates, networks["seeds"](signals, size))
+    logits = networks["crowd"](signals, size)
+
+    order = np.argsort(-logits, kind="stable")
+    # The rest follow in the order of the first pass, so a short result is a prefix of a long one.
+    scores = np.concatenate([logits[order], logits.min() + first[size:] - first[size - 1]])[:count]
+    return Scored(np.concatenate([ids[order], ids[size:]])[:count], scores, chances(scores))
+
+
+def shortlist(space: Space, query: Query, count: int) -> tuple[Candidates, Ints, Floats]:
+    """The candidates, and the ids and log scores of the first pass, which start with them."""
+    examples, weights = _examples(space, query)
+    scores = first_pass(space, examples, weights)
+    scores[np.concatenate([query.seeds.ids[query.seeds.ids >= 0], query.accepted])] = 1
+    scores[query.rejected] = 1
+    ids = top_indices(scores, max(count, CANDIDATES))
+    ids = ids[scores[ids] > 1]
+    return gather_candidates(space, ids[:CANDIDATES], examples, weights), ids, np.log(scores[ids])
+
+
+def _examples(space: Space, query: Query) -> tuple[Examples, Floats]:
+    """The seeds in use and the accepted terms, or an even sample where there are very many."""
+    used = _thinned(np.flatnonzero(query.weights))
+    seeds = query.seeds if len(used) == len(query.seeds) else query.seeds.take(used)
+    if not len(query.accepted):
+        return seeds, query.weights[used]
+    accepted = space.examples(_thinned(query.accepted))
+    return seeds.join(accepted), np.concatenate([query.weights[used], np.ones(len(accepted))])
+
+
+def _thinned(values: Ints) -> Ints:
+    return values[:: max(1, -(-len(values) // _MOST_EXAMPLES))]

@@ -6,9 +6,10 @@ from seedbed.methods.arrays import Floats, Ints, find_sorted, top_indices
 from seedbed.methods.features.keys import payload
 from seedbed.methods.ranking.candidates import Candidates
 from seedbed.methods.ranking.first_pass import best_mean
+from seedbed.methods.ranking.network import Signals
 from seedbed.methods.text.terms import TRAITS
 
-Signals = dict[str, Floats | float]
+
 
 _MOST_EXAMPLES = 30
 """The models were fitted with no more seeds than this."""
