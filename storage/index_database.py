@@ -10,15 +10,9 @@ import polars as pl
 
 from seedbed.storage import schema
 from seedbed.storage.indexes import DATABASE
+from seedbed.storage.queries import ArrowStream
 from seedbed.storage.schema.index import TERM_FEATURES
 from seedbed.storage.views import create_table, identifier, literal
-
-
-class _Rows:
-    """A frame behind Arrow's stream interface, which DuckDB reads without pyarrow."""
-
-    def __init__(self, frame: pl.DataFrame) -> None:
-        self.__arrow_c_stream__ = frame.__arrow_c_stream__
 
 
 def write_database(
@@ -44,7 +38,7 @@ def write_database(
             connection.execute(f"CREATE VIEW {TERM_FEATURES.name} AS {TERM_FEATURES.sql}")
             for name, frame in batches:
                 columns = [column.name for column in tables[name].columns][1:]
-                connection.register("batch", _Rows(frame.select(columns)))
+                connection.register("batch", ArrowStream(frame.select(columns)))
                 insert = f"INSERT INTO {identifier(name)} SELECT {literal(corpus)}, * FROM batch"
                 connection.execute(insert)
             connection.execute("CHECKPOINT draft")
