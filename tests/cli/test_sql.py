@@ -66,7 +66,10 @@ def test_the_prompt_takes_many_lines_and_outlives_a_mistake(sql, monkeypatch):
     assert "Each corpus, with its current index." in text
 
 
-def test_ctrl_c_stops_a_query_and_leaves_the_connection_usable(planted_workspace):
+def test_ctrl_c_stops_a_query_and_leaves_the_connection_usable(planted_workspace, request):
+    # A test run that a shell put in the background ignores Ctrl-C.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     endless = "SELECT count(*) FROM range(1_000_000_000_000) AS numbers(n) WHERE hash(n) = 9"
     with planted_workspace.connect() as connection:
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
