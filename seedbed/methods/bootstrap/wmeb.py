@@ -129,7 +129,9 @@ class Wmeb:
         for place in places:
             lexicon = progress.lexicons[place]
             settled = owners == place
-            settled[[*lexicon.barred, *(each.term for each in lexicon.drifted)]] = True
+            settled[[*lexicon.seeds, *lexicon.barred, *(each.term for each in lexicon.drifted)]] = (
+                True
+            )
             wanted[place] = self._tallies[place][1].update(lexicon.pool).without(settled)
             proposals[place] = wanted[place].without(owners >= 0)
         contested = _contested(proposals.values(), len(owners))
@@ -177,20 +179,19 @@ class Wmeb:
         """Each candidate, its drift score and its mean similarity to the first terms.
 
         The score is that similarity over the mean similarity to the last terms. There is none
-        while the first and the last terms overlap, or if the last ones share nothing with it.
+        while the first and the last terms overlap, or if only the first ones are like it at all.
         """
         if len(terms) < self._first + LAST_TERMS:
             yield from ((term, None, 0.0) for term in candidates)
             return
         ends = terms[: self._first] + terms[-LAST_TERMS:]
-        for start in range(
-            0, len(candidates), 2 * PER_ROUND
-        ):  # Most rounds need only the best few.
+        # Most rounds need only the best few.
+        for start in range(0, len(candidates), 2 * PER_ROUND):
             batch = candidates[start : start + 2 * PER_ROUND]
             similar: Floats = self._patterns.similarity(batch, ends)
             for term, row in zip(batch, similar, strict=True):
                 first, last = float(row[: self._first].mean()), float(row[self._first :].mean())
-                yield term, first / last if last else None, first
+                yield term, first / last if last else (None if first else 0.0), first
 
     def _matching(self, term: int, pool: list[int]) -> tuple[str, ...]:
         """The pool's patterns that the term is most associated with."""
