@@ -15,7 +15,7 @@ from seedbed.methods.ranking.repeats import is_new
 from seedbed.methods.ranking.space import Examples, Query, Space
 from seedbed.methods.ranking.thin import ATTESTED
 from seedbed.methods.refining import diagnosis
-from seedbed.methods.refining.auto import agreement, auto_weights
+from seedbed.methods.refining.auto import auto_weights, seed_fit, unrelated
 from seedbed.methods.refining.likeness import choose_panel, fitted_model
 from seedbed.methods.refining.refiners import WEAK_FIT
 from seedbed.options.ranking import RankOptions
@@ -68,23 +68,23 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
     ranking = rank_terms(finder, report, options, None, [], [], [])
     terms = report["term"].drop_nulls().unique().sort()
     examples = finder.examples(terms.to_list())
-    agreed = agreement(model, examples)
-    weights = auto_weights(agreed)
+    fit = seed_fit(model, examples)
+    weights = auto_weights(fit)
 
     sample = choose_panel(examples.counts, _MOST_COMPARED)
     found = diagnosis.groups(model.likeness(examples.take(sample), np.arange(len(sample))))
     groups = [terms.gather(sample[group]).to_list() for group in found]
     core = sample[found[0]] if found else np.flatnonzero(weights)
-    unrelated = len(terms) > 1 and not agreed.cohesive and not groups
-    senses = _other_senses(finder.index.space, examples, agreed.fit, core)
+    scattered = unrelated(fit) and not groups
+    senses = _other_senses(finder.index.space, examples, fit, core)
     shares, additions = _coverage(finder, ranking, examples, np.flatnonzero(weights))
 
-    doubted = terms.filter(agreed.fit < WEAK_FIT).head(_MOST_COMPARED).to_list()
+    doubted = terms.filter(fit < WEAK_FIT).head(_MOST_COMPARED).to_list()
     respelled = fitting_senses(finder, terms.to_list(), doubted)
     if len(respelled) == len(terms):  # Each would fit only what the others no longer are.
         respelled = {}
     rows = report.join(senses.with_columns(terms, shares), "term", "left", maintain_order="left")
-    verdicts = [_verdict(row, groups, unrelated, respelled) for row in rows.iter_rows(named=True)]
+    verdicts = [_verdict(row, groups, scattered, respelled) for row in rows.iter_rows(named=True)]
     rows = rows.drop("reason").hstack(pl.DataFrame(verdicts, ["verdict", "reason"], orient="row"))
     rows = rows.with_columns(
         pl.col("other_sense").fill_null([]),
@@ -136,7 +136,7 @@ def _coverage(
 
 
 def _verdict(
-    row: dict[str, Any], groups: list[list[str]], unrelated: bool, respelled: dict[str, str]
+    row: dict[str, Any], groups: list[list[str]], scattered: bool, respelled: dict[str, str]
 ) -> tuple[str, str]:
     term, sense = row["term"], ", ".join(row["other_sense"] or ())
     if row["fate"] == "unknown":
@@ -152,7 +152,7 @@ def _verdict(
         return "other category", f"It goes with {peers}, not with {', '.join(groups[0][:_NAMED])}."
     if row["count"] < ATTESTED:
         return "rare", "It occurs too seldom to say much. Add a seed that is more frequent."
-    if unrelated:
+    if scattered:
         return "unrelated", f"The seeds have too little in common to be one category.{like}"
     if row["fate"] == "set aside":
         return "intruder", f"{row['reason']} The default refiner sets it aside.{like}"

@@ -6,14 +6,13 @@ import numpy as np
 import polars as pl
 
 from seedbed.api.finding import Finder
+from seedbed.api.seeding import judge_evidence
 from seedbed.errors import SeedbedError
 from seedbed.methods.arrays import Ints
 from seedbed.methods.ranking.cutoff import suggest_cutoff
 from seedbed.methods.ranking.rankers import score_terms
 from seedbed.methods.ranking.repeats import is_new
 from seedbed.methods.ranking.space import Query
-from seedbed.methods.ranking.thin import thin_evidence
-from seedbed.methods.refining.likeness import fitted_model
 from seedbed.options.ranking import RankOptions
 
 _LONGEST_SUGGESTED = 1500
@@ -66,8 +65,7 @@ def rank_terms(
     leading = scored.confidence[rows[:_LONGEST_SUGGESTED]]
     # centroid has no confidence, and ends where its cosine does.
     cutoff = len(leading) if options.method == "centroid" else suggest_cutoff(leading)
-    counts = report.filter(pl.col("fate") != "repeat")["count"].to_numpy()
-    thin = thin_evidence(fitted_model(), space, query, counts)
+    thin = judge_evidence(finder, report, query.accepted)
     rows = rows[: top or cutoff]
     ids = scored.ids[rows]
     terms = pl.DataFrame(

@@ -2,6 +2,7 @@
 
 import warnings
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from seedbed.api.index import Index
 from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.methods.arrays import Ints
 from seedbed.methods.ranking.centroid import CONTEXT_VIEWS
+from seedbed.methods.ranking.thin import thin_evidence
 from seedbed.methods.refining.auto import better_senses
 from seedbed.methods.refining.likeness import fitted_model
 from seedbed.methods.refining.published import ContextCounts
@@ -19,7 +21,31 @@ from seedbed.methods.refining.refiners import refine_seeds
 from seedbed.methods.text.spelling import fold_all
 from seedbed.options.ranking import MAX_SEEDS, RankOptions
 
+Row = dict[str, Any]
+
 _MOST_NAMED = 10
+_REPORT = pl.Schema(
+    {
+        "seed": pl.String,
+        "term": pl.String,
+        "count": pl.Int64,
+        "match": pl.String,
+        "nearest": pl.List(pl.String),
+        "prototypicality": pl.Float64,
+        "fit": pl.Float64,
+        "weight": pl.Float64,
+        "fate": pl.String,
+        "reason": pl.String,
+    }
+)
+_UNKNOWN = {
+    "prototypicality": None,
+    "fit": None,
+    "weight": 0.0,
+    "fate": "unknown",
+    "reason": "It does not occur in the corpus.",
+}
+_REPEAT = {"weight": 0.0, "fate": "repeat", "reason": "It repeats an earlier seed."}
 
 
 def report_seeds(finder: Finder, seeds: list[str], options: RankOptions) -> pl.DataFrame:
@@ -31,27 +57,33 @@ def report_seeds(finder: Finder, seeds: list[str], options: RankOptions) -> pl.D
         raise SeedbedError(
             f"{len(seeds):,} seeds are more than the limit of {MAX_SEEDS:,}. Use a sample of them."
         )
-    matched = finder.match(seeds).rename({"text": "seed"})
-    unknown = matched.filter(pl.col("term").is_null())
-    if len(unknown):
+    # Plain rows, because each Polars call on so small a frame costs more than the scoring does.
+    rows = finder.match(seeds).to_dicts()
+    if unknown := [row for row in rows if row["term"] is None]:
         message = _describe_unknown(unknown, finder.index.summary.name)
-        if len(unknown) == len(matched):
+        if len(unknown) == len(rows):
             raise SeedbedError(f"{message} Look for seeds with `seedbed terms`.")
         warnings.warn(f"{message} Going on with the other seeds.", SeedbedWarning, stacklevel=4)
 
-    if options.refine == "auto" and (matched["match"] == "folded").any():
-        matched = _with_fitting_senses(finder, matched)
-    scores = _score(finder, matched, options)
-    report = matched.join(scores, "term", "left", maintain_order="left")
-    missing, repeat = pl.col("term").is_null(), ~pl.col("term").is_first_distinct()
-    fate = pl.when(missing).then(pl.lit("unknown")).when(repeat).then(pl.lit("repeat"))
-    reason = pl.when(missing).then(pl.lit("It does not occur in the corpus."))
-    return report.select(
-        pl.exclude("weight", "reason"),
-        weight=pl.when(missing | repeat).then(0.0).otherwise("weight"),
-        fate=fate.when(pl.col("weight") > 0).then(pl.lit("kept")).otherwise(pl.lit("set aside")),
-        reason=reason.when(repeat).then(pl.lit("It repeats an earlier seed.")).otherwise("reason"),
+    if options.refine == "auto":
+        _choose_senses(finder, rows)
+    scores, seen = _score(finder, _terms(rows), options), set()
+    for row in rows:
+        row["seed"], term = row["text"], row["term"]
+        row |= scores.get(term, _UNKNOWN)
+        if term in seen and term is not None:
+            row |= _REPEAT
+        seen.add(term)
+    return pl.DataFrame(
+        [pl.Series(name, [row[name] for row in rows], kind) for name, kind in _REPORT.items()]
     )
+
+
+def judge_evidence(finder: Finder, report: pl.DataFrame, accepted: Ints) -> str | None:
+    """Why the seeds and these accepted term ids are too thin to rank from, or None."""
+    counted = np.array([fate not in ("repeat", "judged out") for fate in report["fate"].to_list()])
+    counts, fit = (report[name].to_numpy()[counted] for name in ("count", "fit"))
+    return thin_evidence(counts, fit, finder.index.terms.counts[accepted])
 
 
 def context_counts(index: Index, ids: Ints) -> ContextCounts:
@@ -81,47 +113,41 @@ def fitting_senses(finder: Finder, terms: list[str], doubted: list[str]) -> dict
     return {terms[i]: index.terms.texts[int(others[best[i]])] for i in np.flatnonzero(best >= 0)}
 
 
-def _terms(matched: pl.DataFrame) -> list[str]:
+def _terms(rows: list[Row]) -> list[str]:
     """Sorted, so that the order in which seeds are typed cannot change a result."""
-    return matched["term"].drop_nulls().unique().sort().to_list()
+    return sorted({row["term"] for row in rows} - {None})
 
 
-def _with_fitting_senses(finder: Finder, matched: pl.DataFrame) -> pl.DataFrame:
-    """TURKEY is the bird among birds, and the country among countries."""
-    inexact = pl.col("match") == "folded"
-    senses = fitting_senses(finder, _terms(matched), _terms(matched.filter(inexact)))
-    if not senses:
-        return matched
-    counts = finder.index.terms.counts[finder.ids(list(senses.values()))].tolist()
-    term = pl.col("term")
-    count = term.replace_strict(list(senses), counts, default=pl.col("count"))
-    return matched.with_columns(
-        pl.when(inexact).then(term.replace(senses)).otherwise(term),
-        count=pl.when(inexact).then(count).otherwise("count"),
-    )
+def _choose_senses(finder: Finder, rows: list[Row]) -> None:
+    """Change the inexact matches: TURKEY is the bird among birds, and else the country."""
+    inexact = [row for row in rows if row["match"] == "folded"]
+    senses = fitting_senses(finder, _terms(rows), _terms(inexact)) if inexact else {}
+    for row in inexact:
+        if sense := senses.get(row["term"]):
+            row |= {"term": sense, "count": int(finder.index.terms.counts[finder.ids([sense])[0]])}
 
 
-def _score(finder: Finder, matched: pl.DataFrame, options: RankOptions) -> pl.DataFrame:
-    """term, prototypicality, fit, weight and reason, for each term that a seed matched."""
-    index, terms = finder.index, _terms(matched)
+def _score(finder: Finder, terms: list[str], options: RankOptions) -> dict[str, Row]:
+    index = finder.index
     refined = refine_seeds(
         index.space, finder.examples(terms), options.refine, partial(context_counts, index)
     )
-    return pl.DataFrame(
-        {
-            "term": terms,
-            "prototypicality": np.asarray(refined.prototypicality, float),
-            "fit": pl.Series(np.asarray(refined.fit, float), nan_to_null=True),
-            "weight": np.asarray(refined.weights, float),
-            "reason": refined.reasons,
+    return {
+        term: {
+            "prototypicality": float(refined.prototypicality[place]),
+            "fit": float(refined.fit[place]) if len(terms) > 1 else None,
+            "weight": float(refined.weights[place]),
+            "fate": "kept" if refined.weights[place] else "set aside",
+            "reason": refined.reasons[place],
         }
-    )
+        for place, term in enumerate(terms)
+    }
 
 
-def _describe_unknown(unknown: pl.DataFrame, corpus: str) -> str:
+def _describe_unknown(unknown: list[Row], corpus: str) -> str:
     named = [
-        f"{seed!r} (nearest: {', '.join(nearest)})" if nearest else repr(seed)
-        for seed, nearest in unknown.select("seed", "nearest").head(_MOST_NAMED).iter_rows()
+        repr(row["text"]) + (f" (nearest: {', '.join(row['nearest'])})" if row["nearest"] else "")
+        for row in unknown[:_MOST_NAMED]
     ]
     more = f" and {len(unknown) - len(named):,} more" if len(unknown) > len(named) else ""
     return f"Not in the corpus {corpus!r}: {'; '.join(named)}{more}."

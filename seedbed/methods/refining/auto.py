@@ -1,71 +1,57 @@
 """The default refiner: weigh each seed by how well it fits the others, and set intruders aside."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from seedbed.methods.arrays import Floats, Ints
+from seedbed.methods.arrays import Bools, Floats, Ints
 from seedbed.methods.ranking.space import Examples
-from seedbed.methods.refining.likeness import (
-    LEAST_COHESION,
-    LikenessModel,
-    choose_panel,
-    cohesion,
-    support,
-)
+from seedbed.methods.refining.likeness import LikenessModel, choose_panel
 
-LEAST_FIT = 0.5
-_CLEARLY_BETTER = 1.0
-"""In log-odds."""
+LEAST_FIT = 0.6
+"""When most seeds fit worse than this, they are no category that the corpus knows."""
+_FAR_WORSE = 0.5
+_CLEARLY_BETTER = 0.2
 
 
-@dataclass(frozen=True)
-class Agreement:
-    """How far the seeds are of one category."""
-
-    fit: Floats
-    """The chance that each seed belongs with the others. NaN for a single seed."""
-    cohesion: float
-
-    @property
-    def cohesive(self) -> bool:
-        return self.cohesion >= LEAST_COHESION
-
-    @property
-    def decides(self) -> bool:
-        """Whether there is a majority for a seed to differ from."""
-        return len(self.fit) > 2 and self.cohesive
-
-
-def agreement(model: LikenessModel, seeds: Examples) -> Agreement:
+def seed_fit(model: LikenessModel, seeds: Examples) -> Floats:
+    """The chance that each seed is of one category with the others. NaN for a single seed."""
     if len(seeds) < 2:
-        return Agreement(np.full(len(seeds), np.nan), np.nan)
-    panel = choose_panel(seeds.counts)
-    supported = support(model.likeness(seeds, panel), panel)
-    return Agreement(model.fit(supported), cohesion(supported))
+        return np.full(len(seeds), np.nan)
+    return model.fit(seeds, choose_panel(seeds.counts))
 
 
-def auto_weights(agreed: Agreement) -> Floats:
-    """The fit relative to the best one, or 0 for an intruder. Most seeds are always kept."""
-    if not agreed.decides:
-        return np.ones(len(agreed.fit))
-    intruder = agreed.fit < min(LEAST_FIT, np.sort(agreed.fit)[(len(agreed.fit) - 1) // 2])
-    return np.where(intruder, 0, agreed.fit / agreed.fit.max())
+def usual_fit(fit: Floats) -> float:
+    """The middle seed's fit, which a minority of intruders does not lower."""
+    return float(np.sort(fit)[len(fit) // 2])
+
+
+def unrelated(fit: Floats) -> bool:
+    """Whether the seeds have too little in common to be one category. A single seed has not."""
+    return usual_fit(fit) < LEAST_FIT
+
+
+def outliers(fit: Floats, usual: float) -> Bools:
+    return fit < _FAR_WORSE * usual
+
+
+def auto_weights(fit: Floats) -> Floats:
+    """The fit relative to the best one, or 0 for an intruder. At least half are always kept."""
+    if len(fit) < 3 or unrelated(fit):
+        return np.ones(len(fit))
+    return np.where(outliers(fit, usual_fit(fit)), 0, fit / fit.max())
 
 
 def better_senses(model: LikenessModel, seeds: Examples, senses: Examples, of: Ints) -> Ints:
-    """For each seed, the place of the sense that fits the other seeds clearly better, or -1.
+    """For each seed, the place of a sense that fits the other seeds, and clearly better, or -1.
 
     `senses` are other terms that some seeds could mean, and `of` gives the seed of each.
     """
     best = np.full(len(seeds), -1)
     if len(seeds) < 2:
         return best
-    panel = choose_panel(seeds.counts)
-    likeness = model.likeness(seeds.join(senses), panel)
-    supported = support(likeness, panel, np.concatenate([np.arange(len(seeds)), of]))
-    gains = supported[len(seeds) :] - supported[of]
-    for sense in np.argsort(gains, kind="stable"):
-        if gains[sense] > _CLEARLY_BETTER:
+    stands_for = np.concatenate([np.arange(len(seeds)), of])
+    fit = model.fit(seeds.join(senses), choose_panel(seeds.counts), stands_for)
+    fit, needed = fit[len(seeds) :], np.maximum(fit[of] + _CLEARLY_BETTER, LEAST_FIT)
+    for sense in np.argsort(fit, kind="stable"):
+        if fit[sense] > needed[sense]:
             best[of[sense]] = sense
     return best

@@ -4,28 +4,19 @@ import numpy as np
 
 from seedbed.methods.arrays import Bools, Floats, Ints
 from seedbed.methods.ranking.space import Examples
-from seedbed.methods.refining.likeness import (
-    LEAST_COHESION,
-    LIKENESS_VIEWS,
-    LikenessModel,
-    choose_panel,
-    cohesion,
-    products,
-    support,
-)
+from seedbed.methods.refining.auto import outliers, usual_fit
+from seedbed.methods.refining.likeness import LIKENESS_VIEWS, LikenessModel, choose_panel, products
 
-_FAR_LESS = 2.0
-_CLOSE = 2.5
+_APART = 0.15
+"""Clusters of seeds whose mean likeness is below this are not joined."""
 _TIGHT = 1.5
 """The mean likeness within a group of seeds that is a category of its own."""
 
 
 def foreign(model: LikenessModel, neighbours: Examples, others: Examples) -> Bools:
-    """Which of a seed's neighbours are far less like the `others` than those are like each other."""
-    panel = choose_panel(others.counts)
-    supported = support(model.likeness(others.join(neighbours), panel), panel)
-    usual = cohesion(supported[: len(others)])
-    return supported[len(others) :] < np.clip(usual - _FAR_LESS, LEAST_COHESION, _CLOSE)
+    """Which of a seed's neighbours would be intruders among the `others`."""
+    fit = model.fit(others.join(neighbours), choose_panel(others.counts))
+    return outliers(fit[len(others) :], usual_fit(fit[: len(others)]) if len(others) > 1 else 1)
 
 
 def closeness(terms: Examples, panel: Ints) -> Floats:
@@ -69,7 +60,7 @@ def groups(likeness: Floats) -> list[Ints]:
         return []
     pairs = likeness[np.triu_indices(len(likeness), 1)]
     tree = linkage(pairs.max() - pairs, "average")
-    labels = fcluster(tree, pairs.max() - LEAST_COHESION, "distance")
+    labels = fcluster(tree, pairs.max() - _APART, "distance")
     clusters = [np.flatnonzero(labels == label) for label in dict.fromkeys(labels)]
     tight = [
         places

@@ -1,6 +1,6 @@
 """How likely two terms are to be of one category, and how well a seed fits the others.
 
-Both are small logistic models. `benchmarks/advice.py fit` writes their weights to likeness.json.
+Both are small logistic models. benchmarks/fit_likeness.py writes their weights to likeness.json.
 """
 
 import json
@@ -12,16 +12,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from seedbed.methods.arrays import Floats, Ints
+from seedbed.methods.ranking.network import chances
 from seedbed.methods.ranking.space import Examples
 
 LIKENESS_VIEWS = ("words", "neighbours", "siblings")
 PANEL = 32
 """With more seeds than this, each is compared with a sample of them."""
-LEAST_COHESION = 0.15
-"""Below this, seeds are no more alike than terms picked at random often are."""
 _CLOSEST = 5
 _NOISE = 0.005
 _FITTED_COUNTS = (5, 1000)
+_FITTED_SIZES = (2, 10)
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,13 @@ class LikenessModel:
         """The log-odds that each term and each term at the places `panel` are of one category."""
         return np.asarray(pair_cues(terms, panel) @ self.pair[:-1] + self.pair[-1])
 
-    def fit(self, support: Floats) -> Floats:
-        """The chance that each seed belongs with the others, given each one's `support`."""
-        return np.asarray(1 / (1 + np.exp(-(seed_cues(support) @ self.seed[:-1] + self.seed[-1]))))
+    def fit(self, terms: Examples, panel: Ints, seeds: Ints | None = None) -> Floats:
+        """The chance that each term is of one category with the seeds at the places `panel`.
+
+        Term i is not compared with seed i, or with the seed that `seeds` says it stands for.
+        """
+        cues = seed_cues(self.likeness(terms, panel), panel, seeds)
+        return chances(cues @ self.seed[:-1] + self.seed[-1])
 
 
 @cache
@@ -77,21 +81,13 @@ def pair_cues(terms: Examples, panel: Ints) -> Floats:
     return np.stack([*cosines, np.minimum(*both), np.maximum(*both)], axis=-1)
 
 
-def support(likeness: Floats, panel: Ints, seeds: Ints | None = None) -> Floats:
-    """Each row's mean likeness to the closer half of the panel, apart from its own seed.
+def seed_cues(likeness: Floats, panel: Ints, seeds: Ints | None = None) -> Floats:
+    """Shape (terms, 2): the mean likeness to the closer half of the panel, and 1 / its size.
 
-    Row i is seed i, unless `seeds` gives the seed that each row stands for.
+    The closer half leaves out a few intruders, and the seeds from another part of the category.
     """
     own = np.arange(len(likeness)) if seeds is None else seeds
     others = np.where(own[:, None] == panel, -np.inf, likeness)
-    return np.asarray(np.sort(others)[:, -min(len(panel) // 2 or 1, _CLOSEST) :].mean(axis=1))
-
-
-def cohesion(support: Floats) -> float:
-    """The mean support of the better half of the seeds, which a few intruders do not lower."""
-    return float(np.sort(support)[len(support) // 2 :].mean())
-
-
-def seed_cues(support: Floats) -> Floats:
-    """Shape (seeds, 2): a seed's support, and how far that is above the seeds' cohesion."""
-    return np.column_stack([support, support - cohesion(support)])
+    support = np.sort(others)[:, -min(len(panel) // 2 or 1, _CLOSEST) :].mean(axis=1)
+    size = np.clip(len(panel), *_FITTED_SIZES)
+    return np.column_stack([support, np.full(len(support), 1 / size)])

@@ -10,7 +10,7 @@ from seedbed.methods.arrays import Floats, Ints
 from seedbed.methods.ranking.centroid import context_vectors
 from seedbed.methods.ranking.space import Examples, Space
 from seedbed.methods.refining import published
-from seedbed.methods.refining.auto import Agreement, agreement, auto_weights
+from seedbed.methods.refining.auto import auto_weights, seed_fit, unrelated
 from seedbed.methods.refining.likeness import fitted_model
 from seedbed.methods.refining.published import ContextCounts, scaled
 from seedbed.options.ranking import Refine
@@ -42,14 +42,14 @@ def refine_seeds(
     space: Space, seeds: Examples, refine: Refine, count_contexts: Callable[[Ints], ContextCounts]
 ) -> Refined:
     """`count_contexts` is given term ids. It is slow, and only moc calls it."""
-    agreed = agreement(fitted_model(), seeds)
+    fit = seed_fit(fitted_model(), seeds)
     if refine == "auto":
-        weights = auto_weights(agreed)
-        reasons = _auto_reasons(agreed, weights)
+        weights = auto_weights(fit)
+        reasons = _auto_reasons(fit, weights)
     else:
         weights = _published_weights(space, seeds, refine, count_contexts)
         reasons = [_REASONS[refine][not weight] for weight in weights]
-    return Refined(published.prototypicality(seeds.counts), agreed.fit, weights, reasons)
+    return Refined(published.prototypicality(seeds.counts), fit, weights, reasons)
 
 
 def _published_weights(
@@ -72,16 +72,16 @@ def _published_weights(
     return kept.astype(float)
 
 
-def _auto_reasons(agreed: Agreement, weights: Floats) -> list[str]:
+def _auto_reasons(fit: Floats, weights: Floats) -> list[str]:
     if len(weights) == 1:
         return ["It is the only seed."]
     if len(weights) == 2:
         return ["Of two seeds, neither can outvote the other."] * 2
-    if not agreed.decides:
+    if unrelated(fit):
         return ["The seeds have too little in common to tell which belong."] * len(weights)
     reasons = (
         "It is used unlike the other seeds.",
         "It is only partly used like the other seeds.",
         "It is used like the other seeds.",
     )
-    return [reasons[grade] for grade in (weights > 0) * (1 + (agreed.fit >= WEAK_FIT))]
+    return [reasons[grade] for grade in (weights > 0) * (1 + (fit >= WEAK_FIT))]
