@@ -6,11 +6,13 @@ import polars as pl
 
 # A text that already looks guarded gets one more apostrophe, so that `unguard` is exact.
 _FORMULA = r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])"
+_NEGATIVE_NUMBER = r"^-[0-9]+([.,][0-9]+)?$"
 
 
 def guard(text: pl.Expr) -> pl.Expr:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return text.str.replace(f"^({_FORMULA})", "'$1")
+    guarded = text.str.replace(f"^({_FORMULA})", "'$1")
+    return pl.when(text.str.contains(_NEGATIVE_NUMBER)).then(text).otherwise(guarded)
 
 
 def unguard(text: pl.Expr) -> pl.Expr:

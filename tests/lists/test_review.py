@@ -83,12 +83,15 @@ def test_without_a_terminal_it_points_to_judge(metals, seedbed_cli):
 
 @pytest.fixture
 def defined(workspace, planted_files, tmp_path):
-    """A list of metals, on text that defines CP once and has two meanings for TN."""
-    lines = ["We sell copper (CP) now.", "We sell tin (TN) now.", "We sell tungsten (TN) now."]
+    """A list of metals, on text that defines CP twice and has two meanings for TN."""
+    lines = ["We sell copper (CP) now.", "We sell titanium (TN) now.", "We sell tungsten (TN) now."]
+    lines += ["They buy copper (CP) too."]
     lines += [f"The smelter refines {m} into {n} ingots." for m in ("CP", "TN") for n in range(9)]
     (tmp_path / "symbols.txt").write_text("\n\n".join(lines))
     workspace.index("planted", [planted_files, tmp_path / "symbols.txt"])
-    return workspace.lists.define("metals", corpus="planted", seeds=["iron", "copper", "tin"])
+    metals = workspace.lists.define("metals", corpus="planted", seeds=["iron", "copper", "tin"])
+    metals.grow()
+    return metals
 
 
 def test_review_shows_long_forms_and_offers_only_the_sure_merge(defined):
@@ -98,7 +101,7 @@ def test_review_shows_long_forms_and_offers_only_the_sure_merge(defined):
     assert card.merges == [(Judgment("CP", "merge", target="copper"), "abbreviation")]
     review.record(card.merges[0][0])
     card = review.card()
-    assert (card.long_forms, card.merges) == ([("tin", 1), ("tungsten", 1)], [])
+    assert (card.long_forms, card.merges) == ([("titanium", 1), ("tungsten", 1)], [])
 
 
 def test_a_settled_merge_is_not_proposed_again(defined, seedbed_cli, approved, tmp_path):
