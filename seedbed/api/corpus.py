@@ -13,6 +13,7 @@ from seedbed.api.index import Index, Summary
 from seedbed.api.ranking import Ranking, rank_terms
 from seedbed.api.seeding import report_seeds
 from seedbed.errors import SeedbedError, SeedbedWarning
+from seedbed.methods.text.starting_points import propose_groups
 from seedbed.options.ranking import RankOptions
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Corpus:
         rejected: Iterable[str] = (),
         hidden: Iterable[str] = (),
     ) -> Ranking:
-        """Rank from a seed report. `hidden` terms are left out, and nothing is learned from them."""
+        """Rank from a seed report. `hidden` terms are left out, and teach nothing."""
         judged = (as_texts(terms, "judged terms") for terms in (accepted, rejected, hidden))
         return rank_terms(self.finder, seed_report, options, top, *judged)
 
@@ -133,6 +134,11 @@ class Corpus:
     def propose_merges(self, terms: Iterable[str]) -> pl.DataFrame:
         """Other names for the terms, among them or in the corpus: term, alias and reason."""
         return merges.propose_merges(self.finder, as_texts(terms, "terms"))
+
+    def starting_points(self, top: int = 30) -> pl.DataFrame:
+        """Categories that the text names ("X such as A and B"): kind, seeds, members (how many)."""
+        index, views = self.index, self.index.views
+        return propose_groups(index.terms, views["kinds"], views["siblings"], index.language, top)
 
     def search(self, text: str, regex: bool = False, rare: bool = False) -> pl.DataFrame:
         """The terms that contain `text` in any case, or match it as a regex: term and count.

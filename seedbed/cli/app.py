@@ -21,6 +21,7 @@ COMMANDS = {
     "negatives": "Show the negative categories of a bootstrap; keep or promote one.",
     "refresh": "Index changed corpora again, regrow their lists and show what changed.",
     "serve": "Start the Prefect UI, where editors run flows and review lists.",
+    "terms": "Browse and search a corpus's terms, and find starting points.",
     "expand": "Take a quick look at what some seeds give. Stores nothing.",
     "seeds": "Get advice on a seed set: which seeds help, which mislead and which to add.",
     "explain": "Show why a term is in a list, or why it is not.",

@@ -80,7 +80,10 @@ def _likely_kinds(
         terms.traits[named, TRAITS.index(trait)] for trait in ("name", "plural", "determined")
     )
     # A kind can be counted, which adjectives cannot. One with a capital reads "the States of".
-    fit &= (plural >= 0.05) & ((name == 0) | (determined >= 0.4) | language.nouns_are_capitalised)
+    # A noun that never occurs in the singular is known as a plural by its ending alone.
+    endings = "|".join(many for many, _ in language.plurals)
+    fit &= (plural >= 0.05) | texts.str.contains(f"({endings})$").to_numpy()
+    fit &= (name == 0) | (determined >= 0.4) | language.nouns_are_capitalised
     scores = fit * uses / terms.counts[named] ** 0.4
     return named[top_indices(scores, min(count, np.count_nonzero(scores)))]
 
