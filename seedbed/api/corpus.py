@@ -143,7 +143,7 @@ class Corpus:
     def search(self, text: str, regex: bool = False, rare: bool = False) -> pl.DataFrame:
         """The terms that contain `text` in any case, or match it as a regex: term and count.
 
-        With `rare`, names that occur too seldom to be terms are searched too.
+        With `rare`, names and words that occur too seldom to be terms are searched too.
         """
         terms = self.index.terms
         frame = pl.DataFrame({"term": terms.texts, "count": pl.Series(terms.counts, dtype=int)})
@@ -154,7 +154,8 @@ class Corpus:
             cause = str(error).strip().split("\n\n")[0].splitlines()[-1].removeprefix("error: ")
             raise SeedbedError(f"{text!r} is not a regex: {cause}. Correct it.") from None
         if rare:
-            names = self.index.rare_terms.filter(pl.col("term").str.contains(pattern))
+            names = pl.concat([self.index.rare_terms, self.index.rare_words])
+            names = names.filter(pl.col("term").str.contains(pattern))
             names = names.filter(self.finder.ids(names["term"].to_list()) < 0)
             found = pl.concat([found, names.sort("count", "term", descending=[True, False])])
         return found

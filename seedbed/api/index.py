@@ -15,7 +15,7 @@ from seedbed.methods.text.language import Language, load_language
 from seedbed.methods.text.mentions import Spellings
 from seedbed.methods.text.stream import RareNames, Stream
 from seedbed.methods.text.terms import Terms
-from seedbed.methods.text.words import Vocabulary
+from seedbed.methods.text.words import Is, Vocabulary, has
 from seedbed.storage.bundles import load_bundle
 
 
@@ -86,3 +86,11 @@ class Index:
         names = load_bundle(self.folder / "rare_names", RareNames)
         texts = self.stream.text(self.vocabulary, names.starts, names.lengths.astype(int))
         return pl.DataFrame({"term": texts, "count": pl.Series(names.counts, dtype=pl.Int64)})
+
+    @cached_property
+    def rare_words(self) -> pl.DataFrame:
+        """The lower-case words below the frequency floor: term and count."""
+        words = self.vocabulary
+        rare = (words.counts < self.summary.floor) & has(words.traits, Is.COMMON | Is.VERB)
+        counts = pl.Series(words.counts, dtype=pl.Int64)
+        return pl.DataFrame({"term": words.words, "count": counts}).filter(rare)

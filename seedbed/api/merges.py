@@ -16,6 +16,7 @@ from seedbed.methods.text.terms import TRAITS
 _TEXT, _ID, _PLACE = pl.col("text"), pl.col("id"), pl.col("place")
 _LEAST_SHARE_WITH_SUFFIX = 0.005
 _LEAST_SHARE_DEFINED = 0.02
+_LEAST_LIKENESS_OF_CASINGS = 0.15
 
 
 def long_forms(finder: Finder, terms: list[str]) -> pl.DataFrame:
@@ -33,7 +34,7 @@ def propose_merges(finder: Finder, terms: list[str]) -> pl.DataFrame:
     under the earlier one.
     """
     given = _given(finder, terms)
-    proposers = (_spellings, _companies, _short_names, _abbreviations)
+    proposers = (_spellings, _casings, _companies, _short_names, _abbreviations)
     pairs = pl.concat(propose(finder, given)["place", "alias", "reason"] for propose in proposers)
 
     # An alias from the corpus may be a given term under another of its variants.
@@ -113,6 +114,18 @@ def _spellings(finder: Finder, given: pl.DataFrame) -> pl.DataFrame:
     hyphenated = hyphens[0].str.to_lowercase() == hyphens[1].str.to_lowercase()
     reason = pl.when(hyphenated).then(pl.lit("hyphenation")).otherwise(pl.lit("spelling"))
     return pl.concat([in_list, in_corpus]).with_columns(reason=reason)
+
+
+def _casings(finder: Finder, given: pl.DataFrame) -> pl.DataFrame:
+    """Headings make Prednisone a term beside prednisone. Two senses share few documents."""
+    terms, documents = finder.index.terms, finder.index.views["documents"]
+    known = given.filter(_ID >= 0)
+    own = known["id"].to_numpy()
+    usual = terms.families[own]
+    likeness = documents.unit_rows(own).multiply(documents.unit_rows(usual)).sum(axis=1)
+    pairs = known.with_columns(alias=terms.texts.gather(usual), reason=pl.lit("letter case"))
+    alike = (own != usual) & (likeness >= _LEAST_LIKENESS_OF_CASINGS)
+    return pairs.filter(alike).filter(pl.col("alias") == _TEXT.str.to_lowercase())
 
 
 def _companies(finder: Finder, given: pl.DataFrame) -> pl.DataFrame:

@@ -31,7 +31,7 @@ def terms(
         corpus: A corpus made by `seedbed index`.
         text: Show only the terms that contain this, in any letter case.
         regex: Read TEXT as a regular expression, in which letter case counts.
-        rare: Also search the names that occur too seldom to be terms.
+        rare: Also search the names and words that occur too seldom to be terms.
         sentences: Show sentences that hold TEXT, which may be any term or phrase.
         starting_points: Show categories that the text itself names, each with seeds.
         top: How many rows to show.

@@ -20,6 +20,7 @@ from seedbed.storage.schema.list_terms import RELEASE_LOG
 from seedbed.storage.spreadsheet import as_csv
 
 SUGGESTIONS_HEADING = "# Suggested by seedbed, not approved by an editor:"
+_NO_TEXTS = pl.lit([], pl.List(pl.String))
 
 
 class Exporting(StoredList):
@@ -31,13 +32,14 @@ class Exporting(StoredList):
     def export_rows(self, options: ExportOptions) -> pl.DataFrame:
         """The entries that an export holds, with their counts and variants in today's corpus."""
         if options.release is not None:
-            return self.released(options.release).with_columns(confidence=pl.lit(None, pl.Float64))
+            frozen = self.released(options.release)
+            return frozen.with_columns(confidence=pl.lit(None, pl.Float64), long_forms=_NO_TEXTS)
         wanted = options.suggestions
         marked = options.format in ("csv", "jsonl")
         entries = self.entries()
         if not (marked if wanted is None else wanted):
             entries = entries.filter("approved")
-        return self._with_usage(entries)
+        return self._with_long_forms(self._with_usage(entries))
 
     def release(self, name: str, *, editor: str | None = None) -> pl.DataFrame:
         """Freeze the approved entries, with their counts and a source sentence each."""
@@ -80,11 +82,18 @@ class Exporting(StoredList):
             .sort("released_at")
         )
 
+    def _with_long_forms(self, entries: pl.DataFrame) -> pl.DataFrame:
+        """Adds what the text defines each name as: nobody can judge a bare acronym."""
+        if self.list_id == JUNK:
+            return entries.with_columns(long_forms=_NO_TEXTS)
+        forms = self.corpus.long_forms(entries["name"]).group_by(name="term")
+        joined = entries.join(forms.agg(long_forms="long_form"), "name", "left")
+        return joined.with_columns(pl.col("long_forms").fill_null([])).sort("position")
+
     def _with_usage(self, entries: pl.DataFrame) -> pl.DataFrame:
         """Adds `count` over all of an entry's names, its `variants`, and its `commonest` term."""
         if self.list_id == JUNK or entries.is_empty():
-            blank = pl.lit([], pl.List(pl.String))
-            return entries.with_columns(variants=blank, commonest=pl.lit(None, pl.String))
+            return entries.with_columns(variants=_NO_TEXTS, commonest=pl.lit(None, pl.String))
         names = entries.select("entry_id", text=pl.concat_list("name", "aliases")).explode("text")
         matches = self.corpus.match(names["text"].unique().to_list(), nearest=False)
         terms = names.join(matches.drop_nulls("term"), on="text").unique(["entry_id", "term"])

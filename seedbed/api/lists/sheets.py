@@ -11,7 +11,8 @@ from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.methods.text.spelling import fold_all
 from seedbed.storage.sources import read_table
 
-OWN_COLUMNS = ("status", "verdict", "target", "note", "confidence", "count", "example", "source")
+_EVIDENCE = ("confidence", "count", "long_forms", "example", "source")
+OWN_COLUMNS = ("status", "verdict", "target", "note", *_EVIDENCE)
 """What an export adds to id, name and aliases."""
 
 PREFIX = "seedbed_"
