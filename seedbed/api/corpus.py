@@ -10,6 +10,7 @@ import polars as pl
 from seedbed.api import evidence, merges
 from seedbed.api.finding import Finder, as_texts
 from seedbed.api.index import Index, Summary
+from seedbed.api.other_names import OtherNames
 from seedbed.api.ranking import Ranking, rank_terms
 from seedbed.api.seeding import report_seeds
 from seedbed.errors import SeedbedError, SeedbedWarning
@@ -30,6 +31,7 @@ class Corpus:
         self.key = folder.name
         self.index = Index(folder)
         self.finder = Finder(self.index)
+        self._other_names = OtherNames(self.finder)
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name!r}: {self.summary.words:,} words, {self.summary.terms:,} terms>"
@@ -129,11 +131,11 @@ class Corpus:
 
     def long_forms(self, terms: Iterable[str]) -> pl.DataFrame:
         """What the text defines the terms as: term (as given), long_form and count."""
-        return merges.long_forms(self.finder, as_texts(terms, "terms"))
+        return merges.long_forms(self._other_names, as_texts(terms, "terms"))
 
     def propose_merges(self, terms: Iterable[str]) -> pl.DataFrame:
         """Other names for the terms, among them or in the corpus: term, alias and reason."""
-        return merges.propose_merges(self.finder, as_texts(terms, "terms"))
+        return merges.propose_merges(self._other_names, as_texts(terms, "terms"))
 
     def starting_points(self, top: int = 30) -> pl.DataFrame:
         """Categories that the text names ("X such as A and B"): kind, seeds, members (how many)."""
