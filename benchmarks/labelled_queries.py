@@ -1,6 +1,7 @@
 """Random queries on gold lists, with the right answers, to fit and check the ranker."""
 
 import random
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +11,11 @@ import numpy as np
 import seedbed
 from seedbed.api.corpus import Corpus
 from seedbed.api.evaluation.gold import GoldList, keys_of
+from seedbed.api.ranking import make_query
 from seedbed.methods.arrays import Bools, Ints
 from seedbed.methods.ranking.repeats import is_new
 from seedbed.methods.ranking.space import Query
+from seedbed.options.ranking import RankOptions
 from seedbed.storage.sources.gold import read_gold
 
 _SEED_COUNTS = (3, 3, 10, 3, 5, 1, 3, 10, 2, 3, 5, 30)
@@ -39,9 +42,14 @@ class Category:
 
     def labels(self, known: Ints, ids: Ints) -> Ints:
         """1 for a member, 0 for any other term, and -1 for a term that does not count."""
-        seeds = self._keys(known)
-        judged = (self.gold.judge(seeds, [key])[1] for key in self._keys(ids))
-        return np.array([int(right[0]) if len(right) else -1 for right in judged])
+        seeds, keys = self._keys(known), self._keys(ids)
+        places, right = self.gold.judge(seeds, keys)
+        labels = np.full(len(ids), -1)
+        labels[places] = right
+        # judge passes over a second name for a member, but that is no less right than the first.
+        for place in np.flatnonzero(labels < 0):
+            labels[place] = next(iter(self.gold.judge(seeds, [keys[place]])[1]), -1)
+        return labels
 
     def wanted(self, known: Ints) -> int:
         return self.gold.wanted(self._keys(known))
@@ -55,6 +63,14 @@ class Category:
             size = min(size, len(self.members) // 3)
             seeds = chance.choice(self.members, size, replace=False, p=bias / bias.sum())
             yield Query(space.examples(np.sort(seeds)), np.ones(size), seeds[:0], seeds[:0])
+
+    def given(self) -> Iterator[tuple[str, Query]]:
+        """The gold file's own queries, each with the name of its group. Nothing is fitted on them."""
+        for group, seed_sets in self.gold.spec.queries.items():
+            for seeds in seed_sets:
+                with warnings.catch_warnings(action="ignore"):
+                    report = self.corpus.refine(seeds, RankOptions())
+                yield group, make_query(self.corpus.finder, report, [], [])
 
     def _keys(self, ids: Ints) -> list[str]:
         return [self.keys[id] for id in ids]

@@ -44,25 +44,24 @@ def best_mean(scores: Floats) -> float:
     return float(scores[top_indices(scores, 30)].mean())
 
 
-def first_pass(space: Space, examples: Examples, weights: Floats) -> Floats:
+def first_pass(space: Space, examples: Examples, weights: Floats, known: Ints) -> Floats:
     """A score for every term: its likeness to the examples, and then to the terms that lead.
 
-    Scores are products over views. The examples, and terms that share nothing with them, get 1.
+    Scores are products over views. `known` terms, and terms with no evidence, get 1.
     """
-    own = examples.ids[examples.ids >= 0]
     fused = np.ones(len(space.terms.counts), np.float32)
     for name, gain in _GAINS.items():
-        fused *= _factors(space, name, examples.rows[name], weights, own, gain)
+        fused *= _factors(space, name, examples.rows[name], weights, known, gain)
     leaders = top_indices(fused, _LEADERS)
     if fused[leaders[0]] > 1:
         votes = np.log(fused[leaders]) ** 4
         for name, gain in _LEADER_GAINS.items():
-            fused *= _factors(space, name, space.views[name].unit_rows(leaders), votes, own, gain)
+            fused *= _factors(space, name, space.views[name].unit_rows(leaders), votes, known, gain)
     return fused
 
 
 def _factors(
-    space: Space, name: str, rows: csr_array, weights: Floats, own: Ints, gain: float
+    space: Space, name: str, rows: csr_array, weights: Floats, known: Ints, gain: float
 ) -> Floats:
     """1 + gain * each term's likeness to the rows in one view, in units of `best_mean`."""
     view = space.views[name]
@@ -73,7 +72,7 @@ def _factors(
     used = order[np.cumsum(sizes[order]) - sizes[order] < _POSTINGS]
     scores = view.products(features[used], strength[used])
     scores *= space.damped_scales[name]
-    scores[own] = 0
+    scores[known] = 0
     scores *= gain / (best_mean(scores) or 1)
     scores += 1
     return scores

@@ -1,18 +1,20 @@
 """The default ranker: a first pass over all terms, then a close look at the best of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from seedbed.methods.arrays import Floats, Ints, top_indices
 from seedbed.methods.ranking.candidates import Candidates, gather_candidates
 from seedbed.methods.ranking.first_pass import first_pass
-from seedbed.methods.ranking.network import Network, chances, fitted_networks
+from seedbed.methods.ranking.learning import feedback_signals
+from seedbed.methods.ranking.network import Network, Signals, chances, fitted_networks
+from seedbed.methods.ranking.repeats import favour_main_names
 from seedbed.methods.ranking.signals import crowd_signals, seed_signals
 from seedbed.methods.ranking.space import Examples, Query, Scored, Space
 
-CANDIDATES = 1000
-_MOST_EXAMPLES = 300
+CANDIDATES = 800
+_MOST_EXAMPLES = 250
 
 
 def rank_fused(
@@ -24,9 +26,8 @@ def rank_fused(
     size = len(candidates.ids)
     if not size:
         return Scored(ids, first, first)
-    signals = seed_signals(candidates, first[:size])
-    signals |= crowd_signals(candidates, networks["seeds"](signals, size))
-    logits = networks["crowd"](signals, size)
+    *_, (last, signals) = stages(candidates, first[:size], query.rejected, networks)
+    logits = favour_main_names(candidates, networks[last](signals, size))
 
     order = np.argsort(-logits, kind="stable")
     # The rest follow in the order of the first pass, so a short result is a prefix of a long one.
@@ -37,12 +38,27 @@ def rank_fused(
 def shortlist(space: Space, query: Query, count: int) -> tuple[Candidates, Ints, Floats]:
     """The candidates, and the ids and log scores of the first pass, which start with them."""
     examples, weights = _examples(space, query)
-    scores = first_pass(space, examples, weights)
-    scores[np.concatenate([query.seeds.ids[query.seeds.ids >= 0], query.accepted])] = 1
-    scores[query.rejected] = 1
+    seeds = query.seeds.ids[query.seeds.ids >= 0]
+    scores = first_pass(
+        space, examples, weights, np.concatenate([seeds, query.accepted, query.rejected])
+    )
     ids = top_indices(scores, max(count, CANDIDATES))
     ids = ids[scores[ids] > 1]
     return gather_candidates(space, ids[:CANDIDATES], examples, weights), ids, np.log(scores[ids])
+
+
+def stages(
+    candidates: Candidates, first: Floats, rejected: Ints, networks: Mapping[str, Network]
+) -> Iterator[tuple[str, Signals]]:
+    """Each network's name with its signals, which build on the verdict of the one before."""
+    size = len(candidates.ids)
+    signals = seed_signals(candidates, first)
+    yield "seeds", signals
+    signals = signals | crowd_signals(candidates, networks["seeds"](signals, size))
+    yield "crowd", signals
+    if len(rejected):
+        wrong = candidates.space.examples(_thinned(rejected))
+        yield "feedback", feedback_signals(candidates, wrong, networks["crowd"](signals, size))
 
 
 def _examples(space: Space, query: Query) -> tuple[Examples, Floats]:

@@ -2,8 +2,12 @@
 
 import numpy as np
 
-from seedbed.methods.arrays import Bools, Ints
+from seedbed.methods.arrays import Bools, Floats, Ints
+from seedbed.methods.ranking.candidates import Candidates
 from seedbed.methods.text.terms import Terms
+
+_CLOSE = 1.2
+"""Log odds by which a main name may trail another name for it, and still take its place."""
 
 
 def is_new(terms: Terms, ranked: Ints, known: Ints) -> Bools:
@@ -15,3 +19,15 @@ def is_new(terms: Terms, ranked: Ints, known: Ints) -> Bools:
     first = np.zeros(len(ids), bool)
     first[np.unique(np.where(full >= 0, full, ids), return_index=True)[1]] = True
     return (new & first)[len(known) :]
+
+
+def favour_main_names(candidates: Candidates, logits: Floats) -> Floats:
+    """Lift a full name just above its short name, and a usual casing above a rarer one."""
+    terms, ids = candidates.space.terms, candidates.ids
+    lifted = logits.copy()
+    for main_names in (terms.families, terms.full_names):
+        places = candidates.places(main_names[ids])
+        minor = np.flatnonzero((places >= 0) & (places < len(ids)) & (main_names[ids] != ids))
+        minor = minor[logits[minor] - logits[places[minor]] < _CLOSE]
+        np.maximum.at(lifted, places[minor], logits[minor] + 1e-3)
+    return lifted

@@ -2,22 +2,20 @@
 
 import numpy as np
 
-from seedbed.methods.arrays import Floats, Ints, find_sorted, top_indices
+from seedbed.methods.arrays import Floats, top_indices
 from seedbed.methods.features.keys import payload
-from seedbed.methods.ranking.candidates import Candidates
+from seedbed.methods.ranking.candidates import Candidates, row_sums
 from seedbed.methods.ranking.first_pass import best_mean
-from seedbed.methods.ranking.network import Signals
+from seedbed.methods.ranking.network import Signals, chances
 from seedbed.methods.text.terms import TRAITS
 
-
-
 _MOST_EXAMPLES = 30
-"""The models were fitted with no more seeds than this."""
+"""The networks were fitted with no more seeds than this."""
+_GROUPS = 4
 
 
 def seed_signals(candidates: Candidates, first: Floats) -> Signals:
     """How each candidate compares with the examples. `first` is its first-pass score."""
-    ids, examples, terms = candidates.ids, candidates.examples, candidates.space.terms
     shares = candidates.weights / candidates.weights.sum()
     standing = first / np.sort(first)[-10:].mean()
     signals: Signals = {
@@ -27,59 +25,36 @@ def seed_signals(candidates: Candidates, first: Floats) -> Signals:
     }
     for name, view in candidates.views.items():
         features, means, share = view.profile
-        strength = means * share / view.rarity[features]
+        strength = means * share / view.view.rarity[features]
         scores = view.match(strength)
-        signals[f"like_{name}"] = _relative(scores)
-        best = np.sort(scores)[-30:].mean()
+        best = best_mean(scores)
+        signals[f"like_{name}"] = _relative(scores, best)
         signals[f"strength_{name}"] = float(np.sqrt(best / (np.linalg.norm(strength) + 1e-9)))
-
-    counts = np.log(terms.counts[ids])
-    gap = counts - shares @ np.log(examples.counts)
-    signals |= {"count": counts - np.log(terms.counts[-1]), "count_gap": gap}
-    traits, typical = (
-        np.sqrt(terms.traits[ids], dtype=np.float32),
-        shares @ np.sqrt(examples.traits),
-    )
-    for place, trait in enumerate(TRAITS):
-        signals[trait] = traits[:, place]
-        signals[f"gap_{trait}"] = np.abs(traits[:, place] - typical[place])
-    signals |= {f"typical_{trait}": typical[TRAITS.index(trait)] for trait in ("name", "several")}
-    signals["minor_variant"] = (terms.families[ids] != ids).astype(np.float32)
     signals["names_the_kind"] = _names_the_kind(candidates)
+    signals |= _evenness(candidates) | _traits(candidates, shares)
     return signals | _relatives(candidates, standing**2, "first")
 
 
 def crowd_signals(candidates: Candidates, logits: Floats) -> Signals:
     """How each candidate compares with the others that seem to belong, going by `logits`."""
-    chances = 1 / (1 + np.exp(-logits))
+    belief = chances(logits)
     leaders = top_indices(logits, 10)
-    votes = (chances**2 / np.mean(chances[leaders[:5]] ** 2)).astype(np.float32)
-    signals: Signals = {
-        "logit": logits,
-        "logit_gap": logits - logits[leaders].mean(),
-        "logit_rank": _log_ranks(logits),
-        "size": float(np.log1p(chances.sum())),
-    }
+    votes = (belief**2 / (np.mean(belief[leaders[:5]] ** 2) + 1e-12)).astype(np.float32)
+    signals: Signals = {"logit": logits, "size": float(np.log1p(belief.sum()))}
     known = candidates.weights.sum()
     usual = (votes.sum() + known) / (len(votes) + known)
     for name, view in candidates.views.items():
         support, prior = view.support(votes), 0.05 * view.crowding.mean() + 1e-9
-        signals[f"support_{name}"] = _relative(support)
+        signals[f"support_{name}"] = _relative(support, best_mean(support))
         # The mean vote of the terms that it resembles, against the mean vote of all.
         vote = (support + prior * usual) / (view.crowding + prior)
         signals[f"vote_{name}"] = np.log(vote / usual + 0.1)
-
-    both = [candidates.space.terms.traits[candidates.ids], candidates.examples.traits]
-    traits = np.sqrt(np.concatenate(both, dtype=np.float32))
-    shares = np.concatenate([votes, candidates.weights]) / (votes.sum() + known)
-    gaps = traits - shares @ traits
-    spreads = np.abs(gaps[: len(votes)]) / (np.sqrt(shares @ gaps**2) + 0.1)
-    signals |= {f"odd_{trait}": spreads[:, place] for place, trait in enumerate(TRAITS)}
-    return signals | _relatives(candidates, votes.clip(0, 1), "vote")
+    votes = votes.clip(0, 1)
+    return signals | _company(candidates, np.sqrt(votes)) | _relatives(candidates, votes, "vote")
 
 
-def _relative(scores: Floats) -> Floats:
-    return np.log(1 + scores * np.float32(10 / (best_mean(scores) or 1)))
+def _relative(scores: Floats, best: float) -> Floats:
+    return np.log(1 + scores * np.float32(10 / (best or 1)))
 
 
 def _log_ranks(scores: Floats) -> Floats:
@@ -88,32 +63,76 @@ def _log_ranks(scores: Floats) -> Floats:
     return ranks
 
 
+def _evenness(candidates: Candidates) -> Signals:
+    """Whether a candidate resembles all the examples, or is an associate of just one."""
+    count = min(len(candidates.examples), _GROUPS)
+    likeness = np.zeros((count, len(candidates.ids)), np.float32)
+    for name in ("frames", "neighbours", "siblings"):
+        groups = candidates.views[name].match_groups(count)
+        likeness += groups / (best_mean(groups.mean(axis=0)) or 1)
+    mean = likeness.mean(axis=0) + 0.1
+    return {
+        "least_like": np.log((likeness.min(axis=0) + 0.1) / mean),
+        "most_like": np.log((likeness.max(axis=0) + 0.1) / mean),
+    }
+
+
+def _traits(candidates: Candidates, shares: Floats) -> Signals:
+    """A candidate's frequency and habits, and how far they are from the examples'."""
+    ids, examples, terms = candidates.ids, candidates.examples, candidates.space.terms
+    counts = np.log(terms.counts[ids])
+    signals: Signals = {
+        "count": counts - np.log(terms.counts[-1]),
+        "count_gap": counts - shares @ np.log(examples.counts),
+        "minor_variant": (terms.families[ids] != ids).astype(np.float32),
+    }
+    traits = np.sqrt(terms.traits[ids], dtype=np.float32).T
+    typical = dict(zip(TRAITS, shares @ np.sqrt(examples.traits), strict=True))
+    for trait, values in zip(TRAITS, traits, strict=True):
+        signals |= {trait: values, f"gap_{trait}": np.abs(values - typical[trait])}
+    return signals | {f"typical_{trait}": typical[trait] for trait in ("name", "several")}
+
+
+def _with_examples(candidates: Candidates, values: Floats) -> Floats:
+    """The values by `Candidates.places`: 1 for an example, and 0 for any other term."""
+    return np.concatenate([values, np.ones(len(candidates.examples)), [0]], dtype=np.float32)
+
+
+def _company(candidates: Candidates, belief: Floats) -> Signals:
+    """How many of the terms that a candidate is enumerated with seem to belong."""
+    view = candidates.views["siblings"]
+    places = candidates.places(payload(view.view.keys[view.rows.indices]))
+    believed, sizes = _with_examples(candidates, belief), np.diff(view.rows.indptr)
+    hits = (row_sums(view.rows, believed[places]) - belief).clip(0)
+    examples = row_sums(view.rows, (places >= len(belief)).astype(np.float32))
+    return {
+        "company": np.log1p(hits),
+        "company_purity": np.sqrt(hits / (sizes + 2)),
+        "company_reach": np.sqrt(hits / believed.sum()),
+        "company_of_examples": np.sqrt(examples / len(candidates.examples)),
+    }
+
+
 def _relatives(candidates: Candidates, values: Floats, suffix: str) -> Signals:
     """The values of the terms that a candidate contains or is short for, and of those it ends."""
-    terms, ids = candidates.space.terms, candidates.ids
-    own = candidates.examples.ids[candidates.examples.ids >= 0]
-    everyone, values = np.concatenate([ids, own]), np.concatenate([values, np.ones(len(own))])
-    order = np.argsort(everyone)
-
-    def places(others: Ints) -> Ints:
-        return np.append(order, len(order))[find_sorted(everyone[order], others)]
-
-    padded = np.append(values, 0)
-    heads = np.bincount(places(terms.suffixes[everyone]), values, len(padded))
+    terms, ids, places = candidates.space.terms, candidates.ids, candidates.places
+    padded = _with_examples(candidates, values)
+    everyone = np.concatenate([ids, candidates.examples.ids])
+    ends = places(np.where(everyone >= 0, terms.suffixes[everyone], -1))
+    heads = np.bincount(ends + 1, padded[:-1], len(padded))[1 : len(ids) + 1]
     return {
         f"prefix_{suffix}": padded[places(terms.prefixes[ids])],
         f"suffix_{suffix}": padded[places(terms.suffixes[ids])],
         f"full_name_{suffix}": padded[places(terms.full_names[ids])],
-        f"heads_{suffix}": np.log1p(heads[: len(ids)]),
+        f"heads_{suffix}": np.log1p(heads),
     }
 
 
 def _names_the_kind(candidates: Candidates) -> Floats:
     """How far a candidate is the name of the category (metal) rather than a member (iron)."""
-    features, means, share = candidates.views["kinds"].profile
-    strength = means * share / candidates.views["kinds"].rarity[features]
-    kinds = payload(candidates.space.views["kinds"].keys[features])
-    order = np.argsort(candidates.ids)
-    places = np.append(order, len(order))[find_sorted(candidates.ids[order], kinds)]
-    sums = np.bincount(places, strength, len(order) + 1)[:-1]
+    view = candidates.views["kinds"]
+    features, means, share = view.profile
+    strength = means * share / view.view.rarity[features]
+    places, size = candidates.places(payload(view.view.keys[features])), len(candidates.ids)
+    sums = np.bincount(places + 1, strength, size + 1)[1 : size + 1]
     return np.asarray(np.sqrt(sums / strength.max(initial=1e-9)))
