@@ -20,11 +20,7 @@ class Grower(Protocol):
 def rounds(grower: Grower, progress: Progress, options: BootstrapOptions) -> Iterator[Progress]:
     """Advance `progress` in place to the end, yielding it after each round."""
     while not progress.finished:
-        places = [
-            place
-            for place, lexicon in enumerate(progress.lexicons)
-            if not lexicon.exhausted and len(lexicon.admitted) < options.size
-        ]
+        places = [place for place, each in enumerate(progress.lexicons) if each.grows(options.size)]
         if not all(progress.lexicons[place].negative for place in places):
             progress.round += 1
             grower.grow(progress, places)

@@ -80,6 +80,9 @@ class Lexicon:
     def terms(self) -> list[int]:
         return self.seeds + [each.term for each in self.admitted]
 
+    def grows(self, size: int) -> bool:
+        return not self.exhausted and len(self.admitted) < size
+
     def afresh(self) -> "Lexicon":
         return Lexicon(self.seeds, self.negative, self.barred, self.origin)
 
