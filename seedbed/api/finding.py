@@ -39,6 +39,8 @@ class Finder:
     def __init__(self, index: Index) -> None:
         self.index = index
         self._occurrences: dict[str, Occurrences] = {}
+        self._matches: dict[str, tuple[int, bool]] = {}
+        self._last_examples: tuple[list[str], Examples] | None = None
 
     def ids(self, texts: list[str]) -> Ints:
         """The term id of each text, or -1."""
@@ -76,6 +78,13 @@ class Finder:
 
     def examples(self, terms: list[str]) -> Examples:
         """The features of terms as `match` gives them, in order."""
+        # One look-up asks twice for its seeds: to refine them, and to rank.
+        last = self._last_examples
+        if last is None or last[0] != terms:
+            last = self._last_examples = list(terms), self._examples(terms)
+        return last[1]
+
+    def _examples(self, terms: list[str]) -> Examples:
         ids = self.ids(terms)
         examples = self.index.space.examples(ids[ids >= 0])
         if len(examples) == len(ids):
@@ -84,7 +93,13 @@ class Finder:
         return examples.join(unindexed).take(np.argsort(np.argsort(ids < 0, kind="stable")))
 
     def _match(self, texts: list[str]) -> tuple[Ints, list[bool]]:
-        return match_terms(texts, self.index.variants, self.index.terms, self.index.language)
+        index, known = self.index, self._matches
+        if len(known) > _MOST_REMEMBERED:
+            known = self._matches = {}
+        if new := [text for text in texts if text not in known]:
+            ids, exact = match_terms(new, index.variants, index.language)
+            known.update(zip(new, zip(ids.tolist(), exact, strict=True), strict=True))
+        return np.array([known[text][0] for text in texts], int), [known[text][1] for text in texts]
 
     def _occurrences_as_typed(self, texts: list[str]) -> list[Occurrences]:
         """Underscores are kept if the text has them, and read as spaces if not."""

@@ -32,10 +32,10 @@ def make_query(
     finder: Finder, report: pl.DataFrame, accepted: list[str], rejected: list[str]
 ) -> Query:
     """What the ranker learns from. A rejection holds over a seed and over an acceptance."""
-    seeds = report.filter(pl.col("weight") > 0).sort("term")
-    examples = finder.examples(seeds["term"].to_list())
+    seeds = sorted(row for row in zip(report["term"], report["weight"], strict=True) if row[1] > 0)
+    examples = finder.examples([term for term, _ in seeds])
     wrong = _distinct(finder.ids(rejected))
-    weights = np.where(np.isin(examples.ids, wrong), 0, seeds["weight"].to_numpy())
+    weights = np.where(np.isin(examples.ids, wrong), 0, [weight for _, weight in seeds])
     right = np.setdiff1d(_distinct(finder.ids(accepted)), [*wrong, *examples.ids[weights > 0]])
     if not weights.any() and not len(right):
         raise SeedbedError("Every usable seed was rejected. Add a seed, or accept a term.")

@@ -30,7 +30,7 @@ class Variants:
 
 
 def match_terms(
-    texts: list[str], variants: Variants, terms: Terms, language: Language
+    texts: list[str], variants: Variants, language: Language
 ) -> tuple[Ints, list[bool]]:
     """Each text's term id or -1, and whether the text is spelled exactly as one of its variants.
 
