@@ -28,7 +28,7 @@ from seedbed.options.ranking import RankOptions
 _FOLDS = 4
 _SETS = 5
 _SHAPES = {"three": (3, 0), "ten": (10, 0), "noisy": (5, 2)}
-_FLAGS = ("intruder", "ambiguous", "other category", "unrelated")
+_FLAGS = ("intruder", "doubtful", "ambiguous", "other category", "unrelated")
 _BARELY = 0.2
 """A corpus barely mentions a list if it has a smaller share of its members five times."""
 

@@ -21,11 +21,7 @@ from seedbed.methods.refining import likeness
 from seedbed.methods.refining.likeness import LikenessModel, pair_cues, seed_cues
 
 # How many members, and how many terms from other lists. Without members, the seeds are unrelated.
-_SHAPES = (
-    *((2, 0), (2, 0), (3, 0), (3, 0), (3, 0), (5, 0), (10, 0)),
-    *((2, 1), (4, 1), (5, 2), (5, 2), (8, 2)),
-    *((0, 2), (0, 3), (0, 5)),
-)
+_SHAPES = ((3, 0), (3, 0), (5, 0), (10, 0), (2, 1), (4, 1), (5, 2), (5, 2), (8, 2), (0, 3), (0, 5))
 _REPEATS = 3
 _RIDGE = 0.01
 

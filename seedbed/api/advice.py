@@ -15,9 +15,8 @@ from seedbed.methods.ranking.repeats import is_new
 from seedbed.methods.ranking.space import Examples, Query, Space
 from seedbed.methods.ranking.thin import ATTESTED
 from seedbed.methods.refining import diagnosis
-from seedbed.methods.refining.auto import auto_weights, seed_fit, unrelated
+from seedbed.methods.refining.auto import auto_weights, doubtful, seed_fit, unrelated
 from seedbed.methods.refining.likeness import choose_panel, fitted_model
-from seedbed.methods.refining.refiners import WEAK_FIT
 from seedbed.options.ranking import RankOptions
 
 _MOST_EXAMINED = 20
@@ -27,6 +26,8 @@ _NEIGHBOURS = 20
 _NAMED = 3
 _OTHER_SENSE = 0.3
 _MOSTLY = 0.6
+_SAFE_FIT = 0.8
+_EVEN_ODDS = 0.5
 _LISTED = 200
 _CANDIDATES = 40
 _COLUMNS = (
@@ -79,11 +80,12 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
     senses = _other_senses(finder.index.space, examples, fit, core)
     shares, additions = _coverage(finder, ranking, examples, np.flatnonzero(weights))
 
-    doubted = terms.filter(fit < WEAK_FIT).head(_MOST_COMPARED).to_list()
+    doubted = terms.filter(fit < _SAFE_FIT).head(_MOST_COMPARED).to_list()
     respelled = fitting_senses(finder, terms.to_list(), doubted)
     if len(respelled) == len(terms):  # Each would fit only what the others no longer are.
         respelled = {}
-    rows = report.join(senses.with_columns(terms, shares), "term", "left", maintain_order="left")
+    scores = senses.with_columns(terms, shares, doubtful=doubtful(fit))
+    rows = report.join(scores, "term", "left", maintain_order="left")
     verdicts = [_verdict(row, groups, scattered, respelled) for row in rows.iter_rows(named=True)]
     rows = rows.drop("reason").hstack(pl.DataFrame(verdicts, ["verdict", "reason"], orient="row"))
     rows = rows.with_columns(
@@ -147,15 +149,19 @@ def _verdict(
     like = f" The corpus uses it like {sense}." if sense else ""
     if term in respelled:
         return "ambiguous", f"Write {respelled[term]}, which fits the other seeds better.{like}"
-    if group := next((group for group in groups[1:] if term in group), None):
+    if group := next((group for group in groups if term in group), None):
         peers = ", ".join([other for other in group if other != term][:_NAMED])
+        if group is groups[0]:
+            return "good", f"It goes with {peers}."
         return "other category", f"It goes with {peers}, not with {', '.join(groups[0][:_NAMED])}."
     if row["count"] < ATTESTED:
         return "rare", "It occurs too seldom to say much. Add a seed that is more frequent."
-    if scattered:
+    if scattered and row["fit"] < _EVEN_ODDS:
         return "unrelated", f"The seeds have too little in common to be one category.{like}"
     if row["fate"] == "set aside":
         return "intruder", f"{row['reason']} The default refiner sets it aside.{like}"
-    if sense and row["ambiguity"] >= _MOSTLY and row["fit"] < WEAK_FIT:
+    if sense and row["ambiguity"] >= _MOSTLY and row["fit"] < _SAFE_FIT:
         return "ambiguous", f"It is mostly used like {sense}. A seed with one sense is safer."
+    if row["doubtful"]:
+        return "doubtful", f"{row['reason']} Check that it belongs.{like}"
     return "good", row["reason"] + (f" It has another sense too, like {sense}." if sense else "")

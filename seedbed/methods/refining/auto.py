@@ -8,6 +8,7 @@ from seedbed.methods.refining.likeness import LikenessModel, choose_panel
 
 LEAST_FIT = 0.6
 """When most seeds fit worse than this, they are no category that the corpus knows."""
+_WORSE = 0.8
 _FAR_WORSE = 0.5
 _CLEARLY_BETTER = 0.2
 
@@ -29,15 +30,24 @@ def unrelated(fit: Floats) -> bool:
     return usual_fit(fit) < LEAST_FIT
 
 
+def doubtful(fit: Floats) -> Bools:
+    """The seeds that fit worse than the others do, be it by little or by far."""
+    return fit < _WORSE * usual_fit(fit)
+
+
 def outliers(fit: Floats, usual: float) -> Bools:
     return fit < _FAR_WORSE * usual
 
 
 def auto_weights(fit: Floats) -> Floats:
-    """The fit relative to the best one, or 0 for an intruder. At least half are always kept."""
-    if len(fit) < 3 or unrelated(fit):
-        return np.ones(len(fit))
-    return np.where(outliers(fit, usual_fit(fit)), 0, fit / fit.max())
+    """The fit as a share of the usual one, or 0 for an intruder. Half or more have the weight 1.
+
+    Three seeds are too few to spare part of one, so there only a clear intruder loses weight.
+    """
+    usual = usual_fit(fit)
+    if len(fit) > 3:
+        return np.where(outliers(fit, usual), 0, np.minimum(fit / usual, 1))
+    return np.where(outliers(fit, usual) & (usual >= LEAST_FIT), 0.0, 1.0)
 
 
 def better_senses(model: LikenessModel, seeds: Examples, senses: Examples, of: Ints) -> Ints:

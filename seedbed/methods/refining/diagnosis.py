@@ -4,8 +4,9 @@ import numpy as np
 
 from seedbed.methods.arrays import Bools, Floats, Ints
 from seedbed.methods.ranking.space import Examples
-from seedbed.methods.refining.auto import outliers, usual_fit
+from seedbed.methods.refining.auto import outliers, seed_fit, usual_fit
 from seedbed.methods.refining.likeness import LIKENESS_VIEWS, LikenessModel, choose_panel, products
+from seedbed.methods.refining.published import tightness
 
 _APART = 0.15
 """Clusters of seeds whose mean likeness is below this are not joined."""
@@ -15,8 +16,9 @@ _TIGHT = 1.5
 
 def foreign(model: LikenessModel, neighbours: Examples, others: Examples) -> Bools:
     """Which of a seed's neighbours would be intruders among the `others`."""
-    fit = model.fit(others.join(neighbours), choose_panel(others.counts))
-    return outliers(fit[len(others) :], usual_fit(fit[: len(others)]) if len(others) > 1 else 1)
+    both = others.join(neighbours)
+    fit = model.fit(both, choose_panel(others.counts), np.full(len(both), -1))[len(others) :]
+    return outliers(fit, usual_fit(seed_fit(model, others)) if len(others) > 1 else 1)
 
 
 def closeness(terms: Examples, panel: Ints) -> Floats:
@@ -50,7 +52,7 @@ def widening(to_seeds: Floats, to_candidates: Floats, worth: Floats, count: int)
 
 
 def groups(likeness: Floats) -> list[Ints]:
-    """The categories among the seeds, largest first, if there are several. Else none.
+    """The categories among the seeds, largest and then tightest first, if there are several.
 
     A category is a tight average-link cluster of two or more, unrelated to the other clusters.
     """
@@ -62,10 +64,7 @@ def groups(likeness: Floats) -> list[Ints]:
     tree = linkage(pairs.max() - pairs, "average")
     labels = fcluster(tree, pairs.max() - _APART, "distance")
     clusters = [np.flatnonzero(labels == label) for label in dict.fromkeys(labels)]
-    tight = [
-        places
-        for places in clusters
-        if len(places) > max(1, len(likeness) // 10)
-        and likeness[np.ix_(places, places)][np.triu_indices(len(places), 1)].mean() > _TIGHT
-    ]
-    return sorted(tight, key=len, reverse=True) if len(tight) > 1 else []
+    sized = [places for places in clusters if len(places) > max(1, len(likeness) // 10)]
+    tight = [places for places in sized if tightness(likeness, places) > _TIGHT]
+    tight.sort(key=lambda places: (-len(places), -tightness(likeness, places)))
+    return tight if len(tight) > 1 else []

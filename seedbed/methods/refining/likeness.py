@@ -14,14 +14,16 @@ from scipy.sparse import csr_array
 from seedbed.methods.arrays import Floats, Ints
 from seedbed.methods.ranking.network import chances
 from seedbed.methods.ranking.space import Examples
+from seedbed.methods.text.terms import TRAITS
 
 LIKENESS_VIEWS = ("words", "neighbours", "siblings")
 PANEL = 32
 """With more seeds than this, each is compared with a sample of them."""
+_TRAITS = [TRAITS.index(name) for name in ("name", "several", "determined", "after_preposition")]
 _CLOSEST = 5
 _NOISE = 0.005
 _FITTED_COUNTS = (5, 1000)
-_FITTED_SIZES = (2, 10)
+_FITTED_SIZES = (3, 10)
 
 
 @dataclass(frozen=True)
@@ -71,23 +73,24 @@ def products(rows: csr_array, panel: Ints) -> Floats:
 
 
 def pair_cues(terms: Examples, panel: Ints) -> Floats:
-    """Shape (terms, panel, cues): the log cosine in each view, and the two log counts.
+    """Shape (terms, panel, cues): the log cosines, the two log counts and the gaps in _TRAITS.
 
     The counts are there because rare terms have low cosines even when they are alike.
     """
     cosines = [np.log(products(terms.rows[view], panel) + _NOISE) for view in LIKENESS_VIEWS]
     counts = np.log(np.clip(terms.counts, *_FITTED_COUNTS))
     both = counts[:, None], counts[panel]
-    return np.stack([*cosines, np.minimum(*both), np.maximum(*both)], axis=-1)
+    gaps = [np.abs(trait[:, None] - trait[panel]) for trait in np.sqrt(terms.traits.T[_TRAITS])]
+    return np.stack([*cosines, np.minimum(*both), np.maximum(*both), *gaps], axis=-1)
 
 
 def seed_cues(likeness: Floats, panel: Ints, seeds: Ints | None = None) -> Floats:
-    """Shape (terms, 2): the mean likeness to the closer half of the panel, and 1 / its size.
+    """Shape (terms, 3): mean likeness to the closer half of the panel and to all, and 1 / its size.
 
     The closer half leaves out a few intruders, and the seeds from another part of the category.
     """
     own = np.arange(len(likeness)) if seeds is None else seeds
-    others = np.where(own[:, None] == panel, -np.inf, likeness)
-    support = np.sort(others)[:, -min(len(panel) // 2 or 1, _CLOSEST) :].mean(axis=1)
-    size = np.clip(len(panel), *_FITTED_SIZES)
-    return np.column_stack([support, np.full(len(support), 1 / size)])
+    other = own[:, None] != panel
+    closer = np.sort(np.where(other, likeness, -np.inf))[:, -min(len(panel) // 2 or 1, _CLOSEST) :]
+    size = np.full(len(likeness), np.clip(len(panel), *_FITTED_SIZES))
+    return np.column_stack([closer.mean(axis=1), likeness.mean(axis=1, where=other), 1 / size])

@@ -1,6 +1,7 @@
 """The three seed refiners of Vyas, Pantel and Crestan (CIKM 2009), section 4."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -48,6 +49,11 @@ def average_link(similarity: Floats, clusters: int) -> Ints:
     return np.asarray(cut_tree(linkage(distances.astype(float), "average"), clusters).ravel())
 
 
+def tightness(similarity: Floats, places: Ints) -> float:
+    """The mean similarity of the pairs among the items at two or more `places`."""
+    return float(similarity[np.ix_(places, places)][np.triu_indices(len(places), 1)].mean())
+
+
 def tightest_cluster(vectors: csr_array, clusters: int) -> Bools:
     """Section 4.2: the average-link cluster whose pairs have the highest mean cosine.
 
@@ -57,11 +63,9 @@ def tightest_cluster(vectors: csr_array, clusters: int) -> Bools:
     lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
     cosines = products / np.outer(lengths, lengths)
     labels = average_link(cosines, clusters)
-    members = [labels == label for label in np.flatnonzero(np.bincount(labels) > 1)]
-    pairs = [cosines[kept][:, kept][np.triu_indices(kept.sum(), 1)] for kept in members]
-    if not members:
-        return np.ones(len(labels), bool)
-    return np.asarray(members[int(np.argmax([each.mean() for each in pairs]))])
+    members = [np.flatnonzero(labels == label) for label in np.flatnonzero(np.bincount(labels) > 1)]
+    tightest = max(members, key=partial(tightness, cosines), default=np.arange(len(labels)))
+    return np.isin(np.arange(len(labels)), tightest)
 
 
 def minimum_overlap(counts: ContextCounts, size: int) -> Ints:

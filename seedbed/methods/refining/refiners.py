@@ -10,14 +10,13 @@ from seedbed.methods.arrays import Floats, Ints
 from seedbed.methods.ranking.centroid import context_vectors
 from seedbed.methods.ranking.space import Examples, Space
 from seedbed.methods.refining import published
-from seedbed.methods.refining.auto import auto_weights, seed_fit, unrelated
+from seedbed.methods.refining.auto import auto_weights, doubtful, seed_fit, unrelated
 from seedbed.methods.refining.likeness import fitted_model
 from seedbed.methods.refining.published import ContextCounts, scaled
 from seedbed.options.ranking import Refine
 
 MOST_PAIRED = 1000
 """The time that cluster and moc take grows with the square of the number of seeds."""
-WEAK_FIT = 0.8
 
 _REASONS = {
     "none": ("Every seed is kept.", ""),
@@ -77,11 +76,10 @@ def _auto_reasons(fit: Floats, weights: Floats) -> list[str]:
         return ["It is the only seed."]
     if len(weights) == 2:
         return ["Of two seeds, neither can outvote the other."] * 2
-    if unrelated(fit):
-        return ["The seeds have too little in common to tell which belong."] * len(weights)
-    reasons = (
-        "It is used unlike the other seeds.",
-        "It is only partly used like the other seeds.",
-        "It is used like the other seeds.",
-    )
-    return [reasons[grade] for grade in (weights > 0) * (1 + (fit >= WEAK_FIT))]
+    reasons = {
+        "It is used unlike the other seeds.": weights == 0,
+        "It is only partly used like the other seeds.": doubtful(fit),
+        "The seeds have little in common.": np.full(len(fit), unrelated(fit)),
+    }
+    chosen = np.select(list(reasons.values()), list(reasons), "It is used like the other seeds.")
+    return [str(reason) for reason in chosen]
