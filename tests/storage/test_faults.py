@@ -1,45 +1,56 @@
 """Real processes, killed at seeded points or racing. SEEDBED_KILLS=100 gives the long run."""
 
+import multiprocessing
 import os
 import random
 import signal
-import subprocess
-import sys
 import time
 from collections import defaultdict
 from pathlib import Path
 
 import duckdb
 import pytest
+from fault_worker import work
 from planted import CATEGORIES
 
 from seedbed import Workspace
 
-KILLS = int(os.environ.get("SEEDBED_KILLS", "4"))
+KILLS = int(os.environ.get("SEEDBED_KILLS", "5"))
 SEED = int(os.environ.get("SEEDBED_FAULT_SEED", "0"))
 SEEDS = next(iter(CATEGORIES.values()))[:3]
-STEPS = ["index", "grow", "judge", "clean"]
+# About how many file operations each step takes, so that a fuse mostly ends within it.
+OPERATIONS = {"index": 200, "grow": 40, "bootstrap": 90, "review": 20, "clean": 20}
+STEPS = [*OPERATIONS, "judge"]
+
+# Each process is forked with its imports done, which would take longer than its work.
+PROCESSES = multiprocessing.get_context("forkserver")
+PRELOADED = ["indexing", "bootstrap.groups", "lists.review", "lists.collection"]
+PROCESSES.set_forkserver_preload(["pytest", *(f"seedbed.api.{name}" for name in PRELOADED)])
 
 
 @pytest.fixture
-def start(workspace, planted_files):
-    Workspace(workspace.layout.root).lists.define("shared", corpus="planted", seeds=SEEDS).grow()
-    worker = Path(__file__).with_name("fault_worker.py")
+def start(workspace, planted_files, tmp_path):
+    own = Workspace(workspace.layout.root)  # Its hold on the index ends with this fixture.
+    own.lists.define("shared", corpus="planted", seeds=SEEDS).grow()
+    rivals = {name: CATEGORIES[name][:3] for name in ("fruits", "cities")}
+    own.groups.define("planted", rivals, "rivals", size=5)
 
     def start(name, steps, *fuse):
-        arguments = [worker, workspace.layout.root, planted_files, name, ",".join(steps), *fuse]
-        return subprocess.Popen(
-            [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True
-        )
+        log = tmp_path / f"{name}.log"
+        arguments = workspace.layout.root, planted_files, log, steps, fuse
+        process = PROCESSES.Process(target=work, args=arguments, name=str(log), daemon=True)
+        process.start()
+        return process
 
     return start
 
 
 def collect(process, acknowledged):
-    for line in process.communicate()[0].splitlines():
+    process.join()
+    for line in Path(process.name).read_text().splitlines():
         step, result = line.split()
         acknowledged[step].add(result)
-    return process.returncode
+    return process.exitcode
 
 
 def assert_whole(root, acknowledged):
@@ -58,26 +69,32 @@ def assert_whole(root, acknowledged):
             key for (key,) in rows("SELECT index_key FROM corpus_builds")
         }
 
-        judged = [term for (term,) in rows("SELECT term FROM judgments")]
+        judged = [term for (term,) in rows("SELECT term FROM judgments WHERE editor = 'worker'")]
         steps = {term[:-2] for term in judged}
         assert acknowledged["judge"] <= steps
         assert sorted(judged) == sorted(f"{step}-{half}" for step in steps for half in "ar")
+        assert acknowledged["review"] <= {step for (step,) in rows("SELECT step_id FROM judgments")}
 
         statuses = dict(rows("SELECT run_id, status FROM runs"))
         assert set(statuses.values()) <= {"completed", "crashed"}
-        assert {statuses[run] for run in acknowledged["grow"]} <= {"completed"}
+        finished = acknowledged["grow"] | acknowledged["bootstrap"]
+        assert {statuses[run] for run in finished} <= {"completed"}
         sizes = dict(rows("SELECT version_id, count(*) FROM expansions GROUP BY ALL"))
         versions = rows("SELECT version_id, size, run_id FROM list_versions")
         assert sizes == {version: size for version, size, _ in versions}
-        assert acknowledged["grow"] <= {run for *_, run in versions}
+        assert finished <= {run for *_, run in versions}
+        published = {run for (run,) in rows("SELECT run_id FROM bootstraps")}
+        assert acknowledged["bootstrap"] <= published
+        for run in published:
+            assert sum(run == other for *_, other in versions) == 2
 
 
 def test_kills_lose_nothing_and_the_next_run_recovers(workspace, start):
     chance, acknowledged = random.Random(SEED), defaultdict(set)
     for kill in range(KILLS):
-        # Each kind of step takes its turn at the front, where the fuse mostly ends.
-        steps = ["judge", STEPS[kill % len(STEPS)], *chance.choices(STEPS, k=200)]
-        fuse = chance.randint(1, 200 if steps[1] == "index" else 50)
+        target = STEPS[kill % len(OPERATIONS)]
+        steps = ["judge", target, *chance.choices(STEPS, k=200)]
+        fuse = chance.randint(1, OPERATIONS[target])
         delay = chance.choice([0, chance.uniform(0, 0.05)])
         assert collect(start(f"k{kill}", steps, fuse, delay), acknowledged) == -signal.SIGKILL
         assert_whole(workspace.layout.root, acknowledged)
@@ -97,7 +114,7 @@ def test_eight_writers_and_an_open_connection_never_fail(workspace, start):
             steps = ["judge", "judge", "grow", "index" if number < 2 else "clean"] * rounds
             writers.append(start(f"w{number}", chance.sample(steps, len(steps))))
         seen = 0
-        while any(writer.poll() is None for writer in writers):
+        while any(writer.is_alive() for writer in writers):
             query = "SELECT (SELECT count(*) FROM judgments), (SELECT count(*) FROM terms)"
             ((judgments, terms),) = catalog.sql(query).fetchall()
             assert judgments >= seen
