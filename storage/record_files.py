@@ -8,7 +8,7 @@ read checks it against the folder: it can be stale, damaged or deleted with no e
 import contextlib
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ def read(paths: list[str], table: Table) -> pl.DataFrame:
     return _scan(paths, table).drop(_PATH)
 
 
-def read_cached(layout: Layout, files: list[File], table: Table, scope: str) -> pl.DataFrame:
+def read_cached(layout: Layout, files: Sequence[File], table: Table, scope: str) -> pl.DataFrame:
     """The same rows as `read`. `scope` names the set of files, and so the copy kept of them."""
     copy = layout.cache / "records" / table.name / f"{scope}.parquet"
     known = _load(copy, table)

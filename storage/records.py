@@ -6,6 +6,7 @@ records/<table>/<partition>=<id>/<file>.parquet
 import time
 import uuid
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -52,10 +53,8 @@ def read(
     if once is not None:
         paths = sorted(map(str, scope.glob(f"{'*/' * depth}{safe_id(once)}.parquet")))
         return record_files.read(paths, table)
-    files = sorted(record_files.list_files(scope, depth))
-    if len(files) < record_files.MANY:
-        return record_files.read([file.path for file in files], table)
-    return record_files.read_cached(layout, files, table, scope.name)
+    files = tuple(sorted(record_files.list_files(scope, depth)))
+    return _rows_of(layout, files, table, scope.name).clone()
 
 
 def placeholder(layout: Layout, table: Table) -> Path:
@@ -64,6 +63,16 @@ def placeholder(layout: Layout, table: Table) -> Path:
     if not file.exists():
         _write(layout, file, pl.DataFrame(schema=table.schema))
     return file
+
+
+@lru_cache(maxsize=32)
+def _rows_of(
+    layout: Layout, files: tuple[record_files.File, ...], table: Table, scope: str
+) -> pl.DataFrame:
+    """Files never change, so the same listing gives the same rows. A run asks many times."""
+    if len(files) < record_files.MANY:
+        return record_files.read([file.path for file in files], table)
+    return record_files.read_cached(layout, files, table, scope)
 
 
 def _partition_value(table: Table, frame: pl.DataFrame) -> str | None:

@@ -54,16 +54,18 @@ class CachedStep(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         record = self._record(*args, **kwargs)
-        result: R = self._task(record, *args, **kwargs)(*args, **kwargs)
+        usable = self._is_usable(record, *args, **kwargs)
+        result: R = self._task(record, usable)(*args, **kwargs)
         # An editor judged a term meanwhile, say. An undo would bring the old key back, and with
         # it a result that does not belong to it.
-        if self._record(*args, **kwargs) != record:
+        if not usable and self._record(*args, **kwargs) != record:
             record.unlink(missing_ok=True)
         return result
 
     def prepare(self, *args: P.args, **kwargs: P.kwargs) -> tuple[Task[P, R], dict[str, Any]]:
         """The task and its parameters, for a task runner. Its inputs must not change meanwhile."""
-        task = self._task(self._record(*args, **kwargs), *args, **kwargs)
+        record = self._record(*args, **kwargs)
+        task = self._task(record, self._is_usable(record, *args, **kwargs))
         return task, get_call_parameters(self.function, args, kwargs)
 
     def _record(self, *args: Any, **kwargs: Any) -> Path:
@@ -72,13 +74,14 @@ class CachedStep(Generic[P, R]):
         digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
         return workspace().layout.cache / "tasks" / f"{self.function.__name__}-{digest[:32]}"
 
-    def _task(self, record: Path, *args: Any, **kwargs: Any) -> Task[P, R]:
+    def _is_usable(self, record: Path, *args: Any, **kwargs: Any) -> bool:
         try:
             earlier = json.loads(json.loads(record.read_bytes())["result"])
         except (FileNotFoundError, ValueError):  # Never run, or killed while writing.
-            usable = False
-        else:
-            usable = self.exists(earlier, *args, **kwargs)
+            return False
+        return self.exists(earlier, *args, **kwargs)
+
+    def _task(self, record: Path, usable: bool) -> Task[P, R]:
         key = record.name
         return _task(
             self.function,

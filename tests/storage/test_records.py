@@ -87,5 +87,7 @@ def test_the_cache_spares_files_and_never_changes_a_result(layout, monkeypatch):
     copy.chmod(0o644)
     copy.write_bytes(b"damaged")
     assert numbers(layout) == [2, 3, 4, 5, 10]
+    assert len(opened) == 2  # The same files again are not read at all.
+    assert numbers(Layout(layout.root)) == [2, 3, 4, 5, 10]
     shutil.rmtree(layout.cache)
-    assert numbers(layout) == [2, 3, 4, 5, 10]
+    assert numbers(Layout(layout.root)) == [2, 3, 4, 5, 10]
