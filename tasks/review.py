@@ -37,18 +37,29 @@ class Answer:
 
 
 def round_terms(term_list: TermList, version: Version) -> pl.DataFrame:
-    """The terms to ask about after a version. They are stored, so a replay gets the same."""
-    return term_list.ranking(version.ranking_id).head(TERMS_A_ROUND)
+    """The terms to ask about after a version, each with the `evidence` to show for it.
+
+    The ranking is stored, so a replay gets the same terms.
+    """
+    terms = term_list.ranking(version.ranking_id).head(TERMS_A_ROUND)
+    meanings = (
+        term_list.corpus.long_forms(terms["term"])
+        .group_by("term")
+        .agg(meaning=pl.format("Short for {}.", pl.col("long_form").head(3).str.join(", or ")))
+    )
+    return terms.join(meanings, on="term", how="left", maintain_order="left").select(
+        "term", evidence=pl.concat_str("meaning", "example", separator=" ", ignore_nulls=True)
+    )
 
 
 def make_form(title: str, terms: pl.DataFrame, editor: str) -> type[RunInput]:
-    """A switch for each term, with its example sentence, and then what else an editor can say.
+    """A switch for each term, with its evidence, and then what else an editor can say.
 
     The UI shows a field's title and description as plain text, and the heading as markdown.
     """
     switches: dict[str, Any] = {
-        f"wrong_{number}": (bool, Field(False, title=f"Reject: {term}", description=example))
-        for number, (term, example) in enumerate(terms.select("term", "example").iter_rows())
+        f"wrong_{number}": (bool, Field(False, title=f"Reject: {term}", description=evidence))
+        for number, (term, evidence) in enumerate(terms.iter_rows())
     }
     fields: dict[str, Any] = {
         **switches,
