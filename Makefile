@@ -6,6 +6,7 @@ UV := $(shell command -v uv 2>/dev/null || echo .uv/bin/uv)
 
 demo: | $(UV)
 	$(UV) run --no-dev --extra demo seedbed demo
+	@echo 'To put seedbed on your PATH for these: . .venv/bin/activate'
 
 test: | $(UV)
 	$(UV) run pytest -n 2 --dist loadfile

@@ -9,6 +9,7 @@ from seedbed.cli.common import DEFAULT_WORKSPACE, WorkspacePath
 from seedbed.cli.output import note, printable
 from seedbed.cli.running import running
 from seedbed.errors import SeedbedError
+from seedbed.storage.layout import ROOT_VARIABLE
 from seedbed.tasks import context
 
 CORPUS = "sotu"
@@ -41,10 +42,11 @@ def demo(*, workspace: WorkspacePath = DEFAULT_WORKSPACE) -> None:
             found = printable(", ".join(terms.head(_TERMS_SHOWN)) + more)
             print(f"\n{name}, from {', '.join(seeds)}:")
             print(textwrap.indent(textwrap.fill(found, 96), "  "), end="\n\n", flush=True)
-    where = "" if workspace == DEFAULT_WORKSPACE else f" --workspace {shlex.quote(str(workspace))}"
     note("Next:")
+    if workspace != DEFAULT_WORKSPACE:
+        note(f"  export {ROOT_VARIABLE}={shlex.quote(str(workspace))}")
     for command, purpose in _NEXT_STEPS:
-        note(f"  {f'seedbed {command}{where}':<55} # {purpose}")
+        note(f"  seedbed {command:<47} # {purpose}")
 
 
 def _speeches() -> Path:
