@@ -72,7 +72,6 @@ def test_a_given_negative_holds_plain_wmeb_back(sky, grow):
     assert set(terms(outcome.terms())) - {"Neptune"} == set(sky.gods[5:])
 
 
-@pytest.mark.xfail(reason="rivals is a first cut")
 def test_rivals_stops_where_the_gods_end(sky, grow):
     outcome = grow()
 

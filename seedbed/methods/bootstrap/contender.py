@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from seedbed.methods.arrays import Floats, Ints
+from seedbed.methods.arrays import Bools, Floats, Ints
 from seedbed.methods.bootstrap.likeness import centre, vectors
 from seedbed.methods.bootstrap.state import Lexicon
 from seedbed.methods.ranking.fused import CANDIDATES, rank_fused
@@ -19,6 +19,11 @@ _ADMITTED_WEIGHT = 15
 """All the admitted terms together count as this many seeds."""
 _ANCHOR = 0.4
 """The share of a score that comes from the seeds and judgments alone."""
+_LEAST_ODDS = -6.0
+_UNLIKELY = -1.0
+_CLIFF = 2.0
+_SMALL = 300
+"""How far down the first ranking a cliff is sought."""
 
 
 def seeded(space: Space, seeds: Ints) -> Query:
@@ -48,19 +53,34 @@ class Contender:
         ids, odds = self._first.ids, self._first.scores
         if lexicon.admitted:
             latest = self._rank(np.array([each.term for each in lexicon.admitted]))
-            least = np.quantile(odds, 0.05)  # For terms that the first round did not reach.
-            anchor = np.full(len(self._space.terms.counts), least, np.float32)
-            anchor[ids] = np.maximum(odds, least)
-            odds = (1 - _ANCHOR) * latest.scores + _ANCHOR * anchor[latest.ids]
-            order = np.argsort(-odds, kind="stable")
-            ids, odds = latest.ids[order], odds[order]
+            ids, odds = _anchored(latest, self._first, len(self._open))
         settled = [*lexicon.terms, *lexicon.barred, *(each.term for each in lexicon.drifted)]
         new = is_new(self._space.terms, ids, np.array(settled, int))
-        return ids[new], odds[new]
+        kept = new & self._open[ids] & (odds > _LEAST_ODDS)
+        return ids[kept], odds[kept]
 
     @cached_property
     def _first(self) -> Scored:
         return rank_fused(self._space, self._query, CANDIDATES)
+
+    @cached_property
+    def _open(self) -> Bools:
+        """The terms that it may take: all, unless it is small and ends at a cliff.
+
+        The cliff is sought without the judgments, as it vanishes once its top is accepted.
+        """
+        query, plain, terms = self._query, self._first, self._space.terms
+        if query.weights.any() and len(query.accepted) + len(query.rejected):
+            none = query.accepted[:0]
+            plain = rank_fused(
+                self._space, replace(query, accepted=none, rejected=none), CANDIDATES
+            )
+        new = is_new(terms, plain.ids, query.seeds.ids[query.seeds.ids >= 0])
+        end = find_cliff(plain.scores[new][:_SMALL])
+        if end is None:
+            return np.ones(len(terms.counts), bool)
+        likely = self._first.ids[self._first.scores >= _UNLIKELY]
+        return np.isin(terms.families, terms.families[np.append(plain.ids[new][:end], likely)])
 
     def _rank(self, admitted: Ints) -> Scored:
         """Learn from the earliest terms and an even sample of the rest."""
@@ -72,3 +92,28 @@ class Contender:
             weights=np.concatenate([self._query.weights, weights]),
         )
         return rank_fused(self._space, query, CANDIDATES + len(admitted))
+
+
+def find_cliff(odds: Floats) -> int | None:
+    """Where a small category ends, if these descending log odds show an end.
+
+    In a large category the odds sink slowly. At a cliff they are low, and far lower than those of
+    the term halfway up the list.
+    """
+    halfway = odds[np.arange(len(odds)) // 2]
+    fallen = np.flatnonzero(odds < np.minimum(halfway - _CLIFF, _UNLIKELY))
+    return int(fallen[0]) if len(fallen) else None
+
+
+def _anchored(latest: Scored, first: Scored, terms: int) -> tuple[Ints, Floats]:
+    """The latest ranking's terms, by a mix of both rankings on the scale of the first."""
+    if not len(latest.ids):
+        return latest.ids, latest.scores
+    least = np.quantile(first.scores, 0.05)  # For terms that the first ranking did not reach.
+    anchors = np.full(terms, least, np.float32)
+    anchors[first.ids] = np.maximum(first.scores, least)
+    anchors = anchors[latest.ids]
+    moves = latest.scores - anchors
+    odds = anchors + (1 - _ANCHOR) * (moves - moves[:100].mean())
+    order = np.argsort(-odds, kind="stable")
+    return latest.ids[order], odds[order]

@@ -4,9 +4,8 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import logit
 
-from seedbed.methods.arrays import Floats, Ints
+from seedbed.methods.arrays import Floats, Ints, top_indices
 from seedbed.methods.bootstrap.contender import Contender, seeded
 from seedbed.methods.bootstrap.likeness import LEAST, Centres, centre, vectors
 from seedbed.methods.bootstrap.scouting import Scout
@@ -23,8 +22,6 @@ _ROUND_LIMITS = (10, 200)
 _NEGATIVE_ROUND, _NEGATIVE_SIZE = 25, 50
 _SAFE_LEAD, _RIVALRY = 0.7, 3
 """A term that is under e^0.7 times as like its category as like a rival loses log odds."""
-_LEAST_ODDS = -3.5
-_CLIFF, _CLIFF_ODDS = 2.0, -1.0
 _SCOUTING_ROUND = 6
 """By now each category has its core, so a part of it is not taken for a rival."""
 _SCOUTED = 700
@@ -79,36 +76,27 @@ class Rivals:
         if not len(ids):
             return
         rows = vectors(self._space.examples(ids))
-        claims = centres.likeness(rows)
-        own, claims[:, place] = claims[:, place].copy(), LEAST
-        for other, rival in enumerate(progress.lexicons):
-            claims[np.isin(ids, rival.barred), other] = LEAST
-        lead = np.log(own / claims.max(axis=1))
-        rivals = np.where(owners >= 0, owners, claims.argmax(axis=1))
+        own, rivals, lead = _contest(progress, place, ids, centres.likeness(rows))
         lost, drifts = (owners >= 0) | (lead < 0), self._drifts(place, lexicon, rows)
-        drifted = ~lost & (drifts < DRIFT_THRESHOLD)
-
-        free = np.flatnonzero(~lost & ~drifted)
-        free = free[: _before_the_end(lexicon, odds[free])]
         scores = odds + _RIVALRY * np.minimum(lead - _SAFE_LEAD, 0)
-        taken = free[np.argsort(-scores[free], kind="stable")[:quota]]
-        now, lost_before = progress.round, {each.term for each in lexicon.lost}
+
+        free = np.flatnonzero(~lost & ~(drifts < DRIFT_THRESHOLD))
+        taken = free[top_indices(scores[free], quota)]
         for row in taken:
             drift = None if np.isnan(drifts[row]) else float(drifts[row])
-            confidence = float(chances(odds[row]))
-            lexicon.admitted.append(
-                Admitted(int(ids[row]), now, float(scores[row]), drift, confidence)
-            )
-        # Only what the category would have taken counts as drifted or lost.
-        for row in np.flatnonzero(
-            odds >= odds[taken].min(initial=_CLIFF_ODDS if len(taken) < quota else np.inf)
-        ):
-            if drifted[row]:
+            figures = float(scores[row]), drift, float(chances(odds[row]))
+            lexicon.admitted.append(Admitted(int(ids[row]), progress.round, *figures))
+        # Only what the category would have taken counts as lost or drifted.
+        wanted = range(free[quota - 1] if len(free) >= quota else min(len(ids), quota + len(free)))
+        lost_before = {each.term for each in lexicon.lost}
+        for row, term in zip(wanted, ids.tolist(), strict=False):
+            if lost[row] and term not in lost_before:
+                rival = owners[row] if owners[row] >= 0 else rivals[row]
+                lexicon.lost.append(Lost(term, progress.round, int(rival)))
+            elif not lost[row] and drifts[row] < DRIFT_THRESHOLD:
                 lexicon.drifted.append(
-                    Drifted(int(ids[row]), now, float(drifts[row]), float(own[row]))
+                    Drifted(term, progress.round, drifts[row].item(), own[row].item())
                 )
-            elif lost[row] and ids[row] not in lost_before:
-                lexicon.lost.append(Lost(int(ids[row]), now, int(rivals[row])))
 
     def _drifts(self, place: int, lexicon: Lexicon, rows: csr_array) -> Floats:
         """Each row's likeness to the first terms over that to the last. NaN while they overlap."""
@@ -121,13 +109,13 @@ class Rivals:
         return ends[:, 0] / ends[:, 1]
 
 
-def _before_the_end(lexicon: Lexicon, odds: Floats) -> int:
-    """How many of the next terms, with these log odds, come before the category runs out.
-
-    In a large category the odds sink slowly. Where a small one ends they fall off a cliff: they are
-    low, and far lower than those of the term halfway up the list.
-    """
-    earlier = logit([each.confidence for each in lexicon.admitted])
-    halfway = np.concatenate([earlier, odds])[(len(earlier) + np.arange(len(odds))) // 2]
-    ended = (odds < _LEAST_ODDS) | (odds < np.minimum(halfway - _CLIFF, _CLIFF_ODDS))
-    return int(np.argmax(np.append(ended, True)))
+def _contest(
+    progress: Progress, place: int, ids: Ints, likeness: Floats
+) -> tuple[Floats, Ints, Floats]:
+    """Each term's likeness to a category, its keenest rival, and the log of its lead over that."""
+    claims = likeness.copy()
+    claims[:, place] = 0
+    for other, rival in enumerate(progress.lexicons):
+        claims[np.isin(ids, rival.barred), other] = 0
+    own = likeness[:, place]
+    return own, claims.argmax(axis=1), np.log(own / claims.max(axis=1, initial=LEAST))
