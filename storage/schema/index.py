@@ -49,14 +49,20 @@ FEATURES = Table(
 FEATURE_WEIGHTS = Table(
     "feature_weights",
     "Each term's features, by id. term_features shows them as text.",
-    (_CORPUS, _FEATURE_ID, _TERM_ID, _JOINT, _WEIGHT),
+    (
+        _CORPUS,
+        _FEATURE_ID,
+        _TERM_ID,
+        _JOINT,
+        Column("sixteenths", "UTINYINT", "The weight, times 16."),
+    ),
 )
 
 TERM_FEATURES = View(
     "term_features",
     "Each term's features: the evidence that rankings rest on.",
     """
-    select w.corpus, t.term, f.view, f.context, w.count, w.weight
+    select w.corpus, t.term, f.view, f.context, w.count, (w.sixteenths / 16)::float as weight
     from feature_weights w
     join terms t using (corpus, term_id)
     join features f using (corpus, feature_id)

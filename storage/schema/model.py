@@ -14,6 +14,7 @@ _DTYPES: dict[str, pl.DataType] = {
     "TIMESTAMPTZ": pl.Datetime("us", "UTC"),
     "UBIGINT": pl.UInt64(),
     "UINTEGER": pl.UInt32(),
+    "UTINYINT": pl.UInt8(),
     "VARCHAR": pl.String(),
 }
 

@@ -8,7 +8,7 @@ import numpy as np
 from seedbed.api.stages.job import Job, key_ranges
 from seedbed.api.stages.terms import MentionFacts, ShortNames, SpellingObservations
 from seedbed.api.stages.words import Extent
-from seedbed.methods.arrays import Ints, Keys
+from seedbed.methods.arrays import Keys
 from seedbed.methods.features.keys import TERM_BITS, VIEWS, unpack
 from seedbed.methods.features.observations import Passages, observe, sample
 from seedbed.methods.features.view import make_view
@@ -20,21 +20,16 @@ from seedbed.storage.bundles import load_bundle, load_field, save_bundle
 
 MENTIONS_PER_TERM = 1000
 """More mentions than this add little to a term's contexts, so a sample of them is used."""
-FEATURES_PER_TERM = {"words": 150, "pairs": 300, "frames": 80, "neighbours": 130, "documents": 100}
+FEATURES_PER_TERM = {"words": 150, "pairs": 260, "frames": 80, "neighbours": 130, "documents": 70}
 """About how many features a term keeps in a view. More cost size and time, and add little."""
 _OTHER_FEATURES = 400
+_NEVER_SEARCHED = ("frames", "enumerations")
+"""Views that only compare candidates. They are stored by term alone, at half the size."""
 
 
 @dataclass(frozen=True)
 class Observations:
     keys: Keys
-
-
-@dataclass(frozen=True)
-class PairCounts:
-    """The count of each of a view's pairs, ordered by feature."""
-
-    counts: Ints
 
 
 def observe_shard(job: Job, shard: int) -> None:
@@ -78,8 +73,9 @@ def weigh_view(job: Job, number: int) -> None:
         keys.sort()
         ranges.append(weigh(keys, totals))
     counts = prune(ranges, size, FEATURES_PER_TERM.get(view, _OTHER_FEATURES))
-    save_bundle(job.work / "pair_counts" / view, PairCounts(counts.counts))
-    save_bundle(job.index / "views" / view, make_view(counts, size, int(totals.sum())))
+    save_bundle(job.work / "pair_counts" / view, counts)
+    arranged = make_view(counts, size, int(totals.sum()), view not in _NEVER_SEARCHED)
+    save_bundle(job.index / "views" / view, arranged)
 
 
 def _observation_files(job: Job, view: str) -> list[Path]:

@@ -10,7 +10,7 @@ from seedbed.methods.features.keys import VIEWS
 
 __all__ = ["STAGES", "VERSION", "Job"]
 
-VERSION = 3
+VERSION = 4
 
 
 def _each_shard(job: Job) -> int:

@@ -1,6 +1,7 @@
 """The last stage: the stream of words, and the DuckDB tables."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -9,11 +10,11 @@ from seedbed.api.index import Index, Summary
 from seedbed.api.stages.job import Job
 from seedbed.api.stages.spellings import floor_of
 from seedbed.api.stages.words import Extent, shard_words
-from seedbed.methods.features.keys import describe
-from seedbed.methods.features.weights import WEIGHT_STEP
+from seedbed.methods.features.keys import VIEWS, describe
+from seedbed.methods.features.weights import FeatureCounts
 from seedbed.methods.text.stream import Stream, narrow
 from seedbed.methods.text.terms import TRAITS
-from seedbed.storage.bundles import load_bundle, load_field, save_bundle
+from seedbed.storage.bundles import load_bundle, save_bundle
 from seedbed.storage.index_database import write_database
 from seedbed.storage.schema.abbreviations import ABBREVIATIONS
 from seedbed.storage.schema.index import FEATURE_WEIGHTS, FEATURES, TERMS, VARIANTS
@@ -67,23 +68,21 @@ def _batches(job: Job) -> Iterator[tuple[str, pl.DataFrame]]:
     yield VARIANTS.name, variants.with_columns(term=terms.texts.gather(variants["term"]))
 
     first_id = 0
-    for name in index.views:
-        view = Index(job.index).views[name]  # A new mapping, so the last view's pages are let go.
-        counts = load_field(job.work / "pair_counts" / name / "counts.npy")
-        marks = np.arange(0, len(counts), _ROWS_PER_BATCH)
-        bounds = [*np.unique(np.searchsorted(view.feature_starts, marks)), len(view.keys)]
-        for start, stop in zip(bounds, bounds[1:], strict=False):
+    for view in VIEWS:
+        counts = load_bundle(job.work / "pair_counts" / view, FeatureCounts)
+        starts = np.append(0, np.cumsum(counts.sizes))
+        marks = np.arange(0, len(counts.terms), _ROWS_PER_BATCH)
+        for start, stop in pairwise([*np.unique(np.searchsorted(starts, marks)), len(counts.keys)]):
             ids = np.arange(start, stop, dtype=np.int32) + first_id
-            context = describe(name, view.keys[start:stop], index.vocabulary.words, terms.texts)
-            totals = view.feature_totals[start:stop]
-            features = pl.DataFrame({"feature_id": ids, "context": context, "count": totals})
-            yield FEATURES.name, features.with_columns(view=pl.lit(name))
-            pairs = slice(view.feature_starts[start], view.feature_starts[stop])
+            context = describe(view, counts.keys[start:stop], index.vocabulary.words, terms.texts)
+            features = {"feature_id": ids, "context": context, "count": counts.totals[start:stop]}
+            yield FEATURES.name, pl.DataFrame(features).with_columns(view=pl.lit(view))
+            pairs = slice(starts[start], starts[stop])
             weights = {
-                "feature_id": np.repeat(ids, np.diff(view.feature_starts[start : stop + 1])),
-                "term_id": view.feature_columns[pairs],
-                "count": counts[pairs],
-                "weight": view.feature_weights[pairs] * np.float32(WEIGHT_STEP),
+                "feature_id": np.repeat(ids, counts.sizes[start:stop]),
+                "term_id": counts.terms[pairs],
+                "count": counts.counts[pairs],
+                "sixteenths": counts.weights[pairs],
             }
             yield FEATURE_WEIGHTS.name, pl.DataFrame(weights)
-        first_id += len(view.keys)
+        first_id += len(counts.keys)

@@ -25,6 +25,7 @@ class View:
     term_weights: Ints
     feature_starts: Ints
     feature_columns: Ints
+    """Empty, like feature_weights, in a view that is never searched by feature."""
     feature_weights: Ints
 
     @cached_property
@@ -60,7 +61,7 @@ class View:
         return self.products(features, weights) * self.scales
 
 
-def make_view(counts: FeatureCounts, terms: int, total: int) -> View:
+def make_view(counts: FeatureCounts, terms: int, total: int, searched: bool = True) -> View:
     """Arrange weighted pairs for look-ups."""
     width = np.int32 if len(counts.terms) < 2**31 else np.int64
     starts = np.concatenate([[0], np.cumsum(counts.sizes)]).astype(width)
@@ -77,6 +78,6 @@ def make_view(counts: FeatureCounts, terms: int, total: int) -> View:
         term_columns=by_term.indices,
         term_weights=by_term.data,
         feature_starts=by_feature.indptr,
-        feature_columns=by_feature.indices,
-        feature_weights=by_feature.data,
+        feature_columns=by_feature.indices[: None if searched else 0],
+        feature_weights=by_feature.data[: None if searched else 0],
     )
