@@ -16,6 +16,12 @@ from seedbed.storage.sources.wrapping import MARKER, MAX_WIDTH, reflow
 _LINE_BREAK = r"\r\n?|[\x0b\x0c\u0085\u2028\u2029]"
 _ENTITY = r"&(?:[a-zA-Z]{2,8}|#[0-9]{2,6}|#[xX][0-9a-fA-F]{2,5});"
 _HTML_DOCUMENT = r"(?is)\A\s*<[!?a-z].*</(?:p|div|li|td|body)>"
+_TABLE_SIGN = r"(?i)</table>|-[ :]*\||\|[ :]*-"
+_HTML_TABLE = re.compile(r"(?is)<table\b(?:(?!<table\b).)*?</table>")
+_HAS_BAR = r"(?=[^\n|]*+\|)"
+_MARKDOWN_TABLE = re.compile(
+    rf"(?m)^{_HAS_BAR}.++\n{_HAS_BAR}[ |:]*+-[ |:-]*+\n(?:{_HAS_BAR}.++\n?)++"
+)
 
 
 def _tag(names: str) -> str:
@@ -69,6 +75,7 @@ def split_lines(texts: pl.Series) -> pl.DataFrame:
 
 def _strip_markup(texts: pl.Series) -> pl.Series:
     whole = texts.str.contains(_HTML_DOCUMENT)
+    texts = change_rows(texts, texts.str.contains(_TABLE_SIGN) & ~whole, _each(_parse_tables))
     texts = change_rows(texts, texts.str.contains(r"<|```|\*\*|\]\(") & ~whole, _strip_scraps)
     texts = change_rows(texts, texts.str.contains(_ENTITY) & ~whole, _each(_unescape))
     return change_rows(texts, whole, _parse_html)
@@ -83,8 +90,19 @@ def _strip_scraps(texts: pl.Series) -> pl.Series:
 def _parse_html(texts: pl.Series) -> pl.Series:
     from seedbed.storage.sources.markup import html_text
 
-    # The empty lines keep paragraphs from being taken for wrapped lines.
-    return strings(html_text(text).replace("\n", "\n\n") for text in texts)
+    return strings(_set_apart(html_text(text)) for text in texts)
+
+
+def _parse_tables(text: str) -> str:
+    from seedbed.storage.sources.markup import html_text, markdown_text
+
+    text = _HTML_TABLE.sub(lambda table: _set_apart(f"\n{html_text(table[0])}\n"), text)
+    return _MARKDOWN_TABLE.sub(lambda table: _set_apart(f"\n{markdown_text(table[0])}\n"), text)
+
+
+def _set_apart(paragraphs: str) -> str:
+    """Empty lines keep paragraphs from being taken for wrapped lines."""
+    return paragraphs.replace("\n", "\n\n")
 
 
 def _unescape(text: str) -> str:

@@ -57,6 +57,14 @@ def test_import_reports_counts_and_finds_names_that_are_not_terms(workspace, wri
     assert (phrase["count"] > 0, absent["count"]) == (True, 0)
 
 
+def test_a_text_file_may_have_bullets_and_comments_but_no_suggestions(workspace, metals, write):
+    notes = write("Metals\n- tin\n# heavy:\n- gold\n", "notes.txt")
+    assert workspace.lists.import_file("m", notes).entries["name"].to_list() == ["tin", "gold"]
+    exported = write(metals.export(format="txt", suggestions=True), "metals.txt")
+    with pytest.raises(SeedbedError, match="no editor approved"):
+        workspace.lists.import_file("m", exported)
+
+
 def test_import_takes_in_what_editors_did_and_can_be_undone(workspace, metals, approved, write):
     metals.merge("tin", "Sn")
     metals.judge(reject="gold")

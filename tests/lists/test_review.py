@@ -104,6 +104,11 @@ def test_review_shows_long_forms_and_offers_only_the_sure_merge(defined):
     assert (card.long_forms, card.merges) == ([("titanium", 1), ("tungsten", 1)], [])
 
 
+def test_a_sheet_shows_long_forms(defined):
+    defined.judge(accept="TN")
+    assert ",titanium | tungsten," in defined.export()
+
+
 def test_a_settled_merge_is_not_proposed_again(defined, seedbed_cli, approved, tmp_path):
     review = MergeReview(defined)
     review.record(Judgment(review.card().term, "distinct", target="copper"))

@@ -104,3 +104,17 @@ def test_the_shortcut_to_nfc_misses_no_character():
     changing = [c for c in characters if unicodedata.normalize("NFD", c) != c and not c.isspace()]
     for form in (changing, [unicodedata.normalize("NFD", c) for c in changing]):
         assert tidy(pl.Series(form)).to_list() == [unicodedata.normalize("NFC", c) for c in form]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Metal | Sign |\n|:--|--|\n| tin | Sn |\n| zinc | Zn |\n",
+        "Metal | Sign\n--- | ---\ntin | Sn\nzinc | Zn\n",
+        "<table><tr><th>Metal<th>Sign<tr><td>tin<td>Sn<tr><td>zinc<td>Zn</table>",
+    ],
+)
+def test_the_columns_of_a_table_in_plain_text_are_enumerations(table):
+    text = to_prose(pl.Series([f"We sell a | b.\n\n{table}\nAsk us."]), plain=True).item()
+    lines = ["We sell a | b.", "Metal", "tin • zinc", "Sign", "Sn • Zn", "Ask us."]
+    assert text.split("\n") == lines

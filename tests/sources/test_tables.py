@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from seedbed.errors import SeedbedError
+from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.storage.sources import read_categories, read_table, read_terms
 
 ROWS = [("São Paulo", "accept"), ("Côte d'Ivoire", "reject"), ("Washington, D.C.", "accept")]
@@ -100,6 +100,19 @@ def test_seed_files(write, name, content):
 )
 def test_seeds_that_look_like_something_else_stay_seeds(write, terms):
     assert read_terms(write("seeds.txt", "\n".join(terms))) == terms
+
+
+@pytest.mark.parametrize("name", ["seeds.txt", "seeds.csv"])
+def test_a_line_set_apart_is_a_title_only_if_it_is_longer_than_the_terms(write, name):
+    with pytest.warns(SeedbedWarning, match="'Metals for the report' is read as a title"):
+        assert read_terms(write(name, "Metals for the report\n\ntin\nzinc\n")) == ["tin", "zinc"]
+    with pytest.warns(SeedbedWarning, match="line 1: 'cast iron' is read as a term"):
+        assert read_terms(write(name, "cast iron\n\ntin\nzinc\n")) == ["cast iron", "tin", "zinc"]
+
+
+def test_a_title_above_bullets_is_dropped_and_double_spacing_is_no_title(write):
+    assert read_terms(write("a.md", "Metals\n======\n- tin\n- zinc\n")) == ["tin", "zinc"]
+    assert read_terms(write("b.txt", "very old iron\n\ntin\n\nzinc\n"))[0] == "very old iron"
 
 
 def test_seeds_from_a_pipe():

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from seedbed.api.lists.log import editor_name
-from seedbed.api.lists.sheets import OWN_COLUMNS, own_header
+from seedbed.api.lists.sheets import OWN_COLUMNS, SUGGESTIONS_HEADING, own_header
 from seedbed.api.lists.stored import StoredList
 from seedbed.errors import SeedbedError
 from seedbed.options.lists import ExportOptions
@@ -19,7 +19,6 @@ from seedbed.storage.schema.judgments import JUNK
 from seedbed.storage.schema.list_terms import RELEASE_LOG
 from seedbed.storage.spreadsheet import as_csv
 
-SUGGESTIONS_HEADING = "# Suggested by seedbed, not approved by an editor:"
 _NO_TEXTS = pl.lit([], pl.List(pl.String))
 
 

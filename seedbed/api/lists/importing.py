@@ -13,10 +13,11 @@ from seedbed.api.lists.draft import ACCEPTING, Draft, Row
 from seedbed.api.lists.judging import Judging
 from seedbed.api.lists.log import Stamp, Step
 from seedbed.api.lists.names import clean, is_made_id, new_entry_id
-from seedbed.api.lists.sheets import OWN_COLUMNS, PREFIX, split_aliases
+from seedbed.api.lists.sheets import OWN_COLUMNS, PREFIX, SUGGESTIONS_HEADING, split_aliases
 from seedbed.errors import SeedbedError, SeedbedWarning
 from seedbed.options.lists import ImportOptions
 from seedbed.storage.sources import read_table
+from seedbed.storage.sources.terms import without_layout
 
 _HEADERS = {
     "name": ("name", "names", "preferred name", "term", "terms", "label", "entry"),
@@ -46,6 +47,13 @@ class Imported:
 def read_entries(path: Path | str, options: ImportOptions) -> list[Entry]:
     """The entries of a file. Rows that share an id are one entry, named by the first."""
     table = _read(path, options)
+    if SUGGESTIONS_HEADING in table["name"]:
+        raise SeedbedError(
+            f"{path} holds suggestions that no editor approved. Delete them, or the line "
+            f"{SUGGESTIONS_HEADING!r} if they are right."
+        )
+    if table["id"].is_null().all():  # A row with an id is an entry, however its name begins.
+        table = without_layout(table, "name", Path(path))
     exported = _export_headers(json.loads(table["others"][0] or "{}")) if table.height else {}
     entries: dict[object, Entry] = {}
     skipped = 0

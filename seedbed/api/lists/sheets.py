@@ -15,6 +15,8 @@ _EVIDENCE = ("confidence", "count", "long_forms", "example", "source")
 OWN_COLUMNS = ("status", "verdict", "target", "note", *_EVIDENCE)
 """What an export adds to id, name and aliases."""
 
+SUGGESTIONS_HEADING = "# Suggested by seedbed, not approved by an editor:"
+
 PREFIX = "seedbed_"
 """Goes before each of those that an imported column has the name of."""
 
