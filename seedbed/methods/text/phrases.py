@@ -74,9 +74,10 @@ def choose_terms(
     chosen = np.where(spans.named, name, phrase | single)
 
     # A stop word is a name only where its capital is no accident: May, but not The.
-    deliberate = count >= 0.2 * vocabulary.counts[vocabulary.usual[ids[:, 0]]]
+    lower = vocabulary.usual[ids[:, 0]]
+    deliberate = (count >= 0.2 * vocabulary.counts[lower]) & (lower != ids[:, 0])
     letter = has(first, Is.INITIAL) & has(first, Is.CODE)
-    unfit = has(first, Is.VERB) | (has(first, Is.STOP) & ~deliberate)
+    unfit = has(first, Is.VERB | Is.POSSESSIVE) | (has(first, Is.STOP) & ~deliberate)
     chosen &= ~(single & (unfit | (letter & has(first, Is.COMMON | Is.STOP))))
     for cut in cuts:
         chosen[cut.rows] &= _holds(cut, spans, ids, traits, int(vocabulary.counts.sum()), floor)
