@@ -34,6 +34,7 @@ def grow(
         seeds: Three or more examples of the category, one a line.
         corpus: The name of the text to search. Not needed if the workspace has only one.
         review_rounds: How many times to stop and ask you which of the next 15 terms are wrong.
+            The run then shows as Suspended: choose Resume in its three-dot menu.
         top: How many terms to suggest. 0, as for a new list, ends where the category seems to.
         paths: Only for a new corpus, or to replace its files: files, folders or globs, one a
             line, on the machine that runs seedbed.

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import logging
 import warnings
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
@@ -30,7 +31,7 @@ def recorded_flow(run_name: str) -> Callable[[Callable[P, R]], Flow[P, R]]:
         @functools.wraps(function)
         def recorded(*args: P.args, **kwargs: P.kwargs) -> R:
             if is_served():
-                _send_warnings_to_log()
+                _tidy_log()
             with context.using(context.WORKSPACE, context.workspace()) as workspace:
                 name = function.__name__
                 run = Run(workspace.layout, run_id(), name, flow_run.parameters, flow_run.name)
@@ -70,10 +71,14 @@ def _outcome(error: BaseException) -> tuple[Status, str | None]:
     return "failed", describe(error)
 
 
-def _send_warnings_to_log() -> None:
+def _tidy_log() -> None:
+    """An editor reads this log: it gets the warnings, and no line for each task that went well."""
     logger = get_run_logger()
 
     def show(message: Warning | str, *_: Any, **__: Any) -> None:
         logger.warning("%s", message)
 
     warnings.showwarning = show
+    logging.getLogger("prefect.task_runs").addFilter(
+        lambda record: record.levelno > logging.INFO or "Finished in state" not in str(record.msg)
+    )

@@ -5,6 +5,7 @@ import warnings
 
 import polars as pl
 
+from seedbed.api.excerpts import excerpt
 from seedbed.api.lists.changes import describe
 from seedbed.api.lists.growing import Version
 from seedbed.api.lists.term_list import TermList
@@ -17,6 +18,7 @@ from seedbed.tasks.context import say
 from seedbed.tasks.step import step
 
 _SAME_TERMS = "No term entered or left."
+_EXAMPLE_WIDTH = 115
 
 
 @step("report on {version.list}, round {version.round}")
@@ -57,6 +59,13 @@ def entered_and_left(versions: list[Version]) -> pl.DataFrame:
     return rows.filter(pl.col("change").is_in(["entered", "left"]))
 
 
+def brief(terms: pl.DataFrame) -> pl.DataFrame:
+    """Ranked terms with each example cut to a few lines of the UI's narrow columns."""
+    pairs = terms.select("example", "term").iter_rows()
+    examples = [example and excerpt(example, term, _EXAMPLE_WIDTH) for example, term in pairs]
+    return terms.with_columns(example=pl.Series(examples, dtype=pl.String))
+
+
 def _say_changes(version: Version) -> None:
     say(f"{shlex.quote(version.list)} has {version.size:,} suggested terms.")
     for line in describe(version.changes):
@@ -82,7 +91,7 @@ def _show_terms(version: Version, terms: pl.DataFrame, when: str) -> None:
         "terms",
         f"Suggested terms for {version.list}{when}",
         version.thin or "",
-        terms.select("rank", "term", "confidence", "count", "example"),
+        brief(terms).select("rank", "term", "confidence", "count", "example"),
     )
     artifacts.publish(
         version.list,

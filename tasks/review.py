@@ -14,6 +14,7 @@ from seedbed.api.lists.term_list import TermList
 from seedbed.errors import SeedbedError
 from seedbed.tasks import markdown
 from seedbed.tasks.context import say, workspace
+from seedbed.tasks.list_artifacts import brief
 from seedbed.tasks.step import step
 
 TERMS_A_ROUND = 15
@@ -41,7 +42,7 @@ def round_terms(term_list: TermList, version: Version) -> pl.DataFrame:
 
     The ranking is stored, so a replay gets the same terms.
     """
-    terms = term_list.ranking(version.ranking_id).head(TERMS_A_ROUND)
+    terms = brief(term_list.ranking(version.ranking_id).head(TERMS_A_ROUND))
     meanings = (
         term_list.corpus.long_forms(terms["term"])
         .group_by("term")

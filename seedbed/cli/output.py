@@ -7,6 +7,8 @@ import sys
 import unicodedata
 from typing import TYPE_CHECKING, Any
 
+from seedbed.api.excerpts import excerpt
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -50,11 +52,12 @@ def print_ranking(rows: "pl.DataFrame", format: "Format") -> None:
     header, rule, *lines = as_table(rows.drop("example", "source"), width).split("\n")
     print(header, rule, sep="\n")
     dim, normal = ("", "") if os.environ.get("NO_COLOR") else ("\x1b[2m", "\x1b[0m")
+    room = max(width - len(_INDENT), _NARROWEST)
     for line, row in zip(lines, rows.iter_rows(named=True), strict=True):
         print(line)
         if row["example"]:
-            excerpt = _excerpt(_cell(row["example"]), row["term"], width - len(_INDENT))
-            print(f"{_INDENT}{dim}{excerpt}{normal}")
+            text = _fit(excerpt(_cell(row["example"]), row["term"], room), room, right=False)
+            print(f"{_INDENT}{dim}{text.rstrip()}{normal}")
     return None
 
 
@@ -92,16 +95,6 @@ def _cell(value: Any) -> str:
     if hasattr(value, "astimezone"):
         value = (value.astimezone() if value.tzinfo else value).isoformat(" ", "seconds")
     return printable(re.sub(r"\s*[\n\t]\s*", " ", str(value)))
-
-
-def _excerpt(sentence: str, term: str, width: int) -> str:
-    """As much of the sentence as fits, from a word's start, with the term in view."""
-    width = max(width, _NARROWEST)
-    place = sentence.lower().find(term.lower())
-    start = min(place - (width - len(term)) // 2, len(sentence) - width + 1)
-    if start > 0 and (space := sentence.find(" ", start, place)) >= 0:
-        sentence = "…" + sentence[space + 1 :]
-    return _fit(sentence, width, right=False).rstrip()
 
 
 def _width(text: str) -> int:

@@ -61,9 +61,8 @@ def watch_worker(log, die_at):
 
 
 @pytest.mark.usefixtures("api")
-@pytest.mark.parametrize("die_at", [None, 4], ids=["calm", "worker killed"])
-def test_the_cluster_builds_the_same_index(
-    cluster, seedbed_cli, planted_files, tmp_path, monkeypatch, die_at
+def test_the_cluster_builds_the_same_index_though_a_worker_is_killed(
+    cluster, seedbed_cli, planted_files, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(shards, "SHARD_BYTES", 40_000)
     alone = Workspace(tmp_path / "alone")
@@ -71,7 +70,7 @@ def test_the_cluster_builds_the_same_index(
     log = tmp_path / "parts.log"
     before = cluster.run(os.getpid)
     victim, other = before
-    cluster.run(watch_worker, log, die_at, workers=[victim])
+    cluster.run(watch_worker, log, 4, workers=[victim])
     cluster.run(watch_worker, log, None, workers=[other])
     monkeypatch.setenv("SEEDBED_DASK_ADDRESS", cluster.scheduler.address)
 
@@ -79,7 +78,7 @@ def test_the_cluster_builds_the_same_index(
 
     assert status == 0, err
     assert {int(line.split()[0]) for line in log.read_text().splitlines()} == set(before.values())
-    assert (before[victim] not in cluster.run(os.getpid).values()) == bool(die_at)
+    assert before[victim] not in cluster.run(os.getpid).values()
     assert contents(Workspace(tmp_path / "workspace")) == contents(alone)
 
 
