@@ -24,7 +24,9 @@ _MOST_EXAMINED = 20
 _MOST_COMPARED = 64
 _NEIGHBOURS = 20
 _NAMED = 3
-_OTHER_SENSE = 0.3
+_DEPTH = 1000
+_PLAUSIBLE = 0.1
+_OTHER_SENSE = 0.35
 _MOSTLY = 0.6
 _SAFE_FIT = 0.8
 _EVEN_ODDS = 0.5
@@ -66,7 +68,7 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
     """The advice rests on the default methods, whichever ones a list is ranked with."""
     options, model = RankOptions(), fitted_model()
     report = report_seeds(finder, seeds, options)
-    ranking = rank_terms(finder, report, options, None, [], [], [])
+    ranking = rank_terms(finder, report, options, _DEPTH, [], [], [])
     terms = report["term"].drop_nulls().unique().sort()
     examples = finder.examples(terms.to_list())
     fit = seed_fit(model, examples)
@@ -77,7 +79,8 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
     groups = [terms.gather(sample[group]).to_list() for group in found]
     core = sample[found[0]] if found else np.flatnonzero(weights)
     scattered = unrelated(fit) and not groups
-    senses = _other_senses(finder.index.space, examples, fit, core)
+    plausible = ranking.terms.filter(pl.col("confidence") >= _PLAUSIBLE)["term"]
+    senses = _other_senses(finder, examples, fit, core, plausible)
     shares, additions = _coverage(finder, ranking, examples, np.flatnonzero(weights))
 
     doubted = terms.filter(fit < _SAFE_FIT).head(_MOST_COMPARED).to_list()
@@ -89,6 +92,7 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
     verdicts = [_verdict(row, groups, scattered, respelled) for row in rows.iter_rows(named=True)]
     rows = rows.drop("reason").hstack(pl.DataFrame(verdicts, ["verdict", "reason"], orient="row"))
     rows = rows.with_columns(
+        pl.col("fit").round(3),
         pl.col("other_sense").fill_null([]),
         pl.when(pl.col("fate") != "repeat").then("coverage"),
     )
@@ -96,23 +100,34 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
     return Advice(rows.select(_COLUMNS), additions, groups, ranking.thin)
 
 
-def _other_senses(space: Space, seeds: Examples, fit: Floats, core: Ints) -> pl.DataFrame:
+def _other_senses(
+    finder: Finder, seeds: Examples, fit: Floats, core: Ints, listed: pl.Series
+) -> pl.DataFrame:
     """For each seed, ambiguity and other_sense: the share of its own nearest terms that are
     foreign to the `core` seeds, and the first of those."""
+    space, model = finder.index.space, fitted_model()
     ambiguity: list[float | None] = [None] * len(seeds)
     senses: list[list[str]] = [[] for _ in ambiguity]
-    core, nothing = core[choose_panel(seeds.counts[core])], core[:0]
-    for place in np.argsort(fit, kind="stable")[:_MOST_EXAMINED] if len(seeds) > 1 else ():
-        alone = Query(seeds.take(np.array([place])), np.ones(1), nothing, nothing)
-        ids = rank_fused(space, alone, 3 * _NEIGHBOURS).ids
-        ids = ids[is_new(space.terms, ids, seeds.ids[seeds.ids >= 0])][:_NEIGHBOURS]
-        if len(ids) and len(others := core[core != place]):
-            foreign = diagnosis.foreign(fitted_model(), space.examples(ids), seeds.take(others))
+    core = core[choose_panel(seeds.counts[core])]
+    for place in np.argsort(fit, kind="stable")[:_MOST_EXAMINED]:
+        if len(others := core[core != place]) and len(ids := _neighbours(space, seeds, place)):
+            texts = space.terms.texts.gather(ids)
+            known = texts.is_in(listed.implode()).to_numpy()
+            foreign = diagnosis.foreign(model, space.examples(ids), seeds.take(others), known)
             ambiguity[place] = float(foreign.mean())
             if foreign.mean() >= _OTHER_SENSE:
-                senses[place] = space.terms.texts.gather(ids[foreign][:_NAMED]).to_list()
+                senses[place] = texts.filter(foreign).head(_NAMED).to_list()
     schema = {"ambiguity": pl.Float64, "other_sense": pl.List(pl.String)}
     return pl.DataFrame({"ambiguity": ambiguity, "other_sense": senses}, schema)
+
+
+def _neighbours(space: Space, seeds: Examples, place: int) -> Ints:
+    """What one seed brings up alone, less its own compounds: cast iron is no sense of iron."""
+    own, nothing = seeds.ids[place], seeds.ids[:0]
+    alone = Query(seeds.take(np.array([place])), np.ones(1), nothing, nothing)
+    ids, terms = rank_fused(space, alone, 3 * _NEIGHBOURS).ids, space.terms
+    compound = (own >= 0) & ((terms.prefixes[ids] == own) | (terms.suffixes[ids] == own))
+    return ids[is_new(terms, ids, seeds.ids[seeds.ids >= 0]) & ~compound][:_NEIGHBOURS]
 
 
 def _coverage(
@@ -120,7 +135,7 @@ def _coverage(
 ) -> tuple[pl.Series, list[str]]:
     """Each seed's share of the suggested list, and the terms that would best widen the set."""
     shares = np.full(len(seeds), np.nan)
-    listed = ranking.terms.gather_every(len(ranking.terms) // _LISTED + 1)
+    listed = ranking.terms.head(ranking.cutoff).gather_every(ranking.cutoff // _LISTED + 1)
     if len(kept) > _MOST_COMPARED or listed.is_empty():
         return pl.Series("coverage", shares, nan_to_null=True), []
     # From the better half, and seen often enough to be good seeds themselves.

@@ -18,7 +18,7 @@ _HEADINGS = {
     "pairs": "Words around it",
     "neighbours": "Terms near it",
     "enumerations": "Enumerations",
-    None: "It shares no context with the seeds. It occurs in",
+    None: "It shares hardly any context with the seeds. It occurs in",
 }
 
 
@@ -62,5 +62,6 @@ def _print_text(explanation: Explanation, name: str) -> None:
 
 
 def _print(text: str, indent: int = 0) -> None:
-    lines = textwrap.wrap(printable(text), (terminal_width() or 10_000) - indent)
+    width = max((terminal_width() or 10_000) - indent, 20)
+    lines = textwrap.wrap(printable(text), width, break_on_hyphens=False)
     print(textwrap.indent("\n".join(lines), " " * indent))

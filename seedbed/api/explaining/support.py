@@ -7,10 +7,14 @@ from seedbed.api import evidence
 from seedbed.api.finding import Finder
 from seedbed.methods.arrays import Ints
 from seedbed.methods.features.keys import VIEWS, payload
+from seedbed.methods.ranking.space import Examples
+from seedbed.methods.refining.likeness import products
 
 _SHOWN = {"kinds": 2, "siblings": 3, "pairs": 4, "neighbours": 2, "enumerations": 3}
 _SEARCHED = 3000
 """How many of a term's sentences are searched for one that shows a context."""
+_LEAST_COSINE = 0.03
+"""Any two frequent terms share a few contexts by chance. Those explain nothing."""
 SUPPORT = pl.Schema(
     {
         "view": pl.String,
@@ -27,7 +31,7 @@ def support(finder: Finder, term: str, seeds: list[str]) -> pl.DataFrame:
     """The rows of SUPPORT. `term` and `seeds` are spelled as the corpus has them.
 
     `share` is the context's part of the term's likeness to the seeds in its view, and `seeds`
-    are some that have it too. A term that shares nothing gets plain sentences instead.
+    are some that have it too. A term that shares next to nothing gets plain sentences instead.
     """
     index = finder.index
     own, others = finder.examples([term]), finder.examples(seeds)
@@ -37,8 +41,11 @@ def support(finder: Finder, term: str, seeds: list[str]) -> pl.DataFrame:
     mentions = mentions.with_columns(packed=_packed(pl.col("sentence")))
     mentions = mentions.with_columns(place=_first_place(spellings)).drop_nulls("place")
 
-    rows = []
-    for view, limit in _SHOWN.items() if seeds else ():
+    rows: list[tuple[object, ...]] = []
+    shown: set[str] = set()
+    for view, limit in _SHOWN.items():
+        if _best_cosine(own, others, view) < _LEAST_COSINE:
+            continue
         shared = evidence.shared_features(own, others, view, limit + 1)
         features = shared["feature"].to_numpy()
         contexts = evidence.contexts(index, view, features)
@@ -53,15 +60,21 @@ def support(finder: Finder, term: str, seeds: list[str]) -> pl.DataFrame:
                 clues = _clues(finder, view, context, parts[[place]], spellings)
                 apart = (_first_place(clues) - pl.col("place")).abs()
                 quoted = mentions.with_columns(apart=apart).drop_nulls("apart")
-                quoted = quoted.sort("apart", maintain_order=True)
+                again = pl.col("sentence").is_in(shown)
+                quoted = quoted.sort(again, "apart", maintain_order=True)
             quoted = quoted.select("sentence", "source").head(1)
             example = quoted.row(0) if quoted.height else (None, None)
+            shown.update(quoted["sentence"])
             names = [seeds[seed] for seed in holding[:5]]
             rows.append((view, context, shared["share"][place], names, *example))
     if not rows:
         plain = evidence.sentences(finder, term, 3).select("sentence", "source")
         rows = [(None, None, None, [], *example) for example in plain.iter_rows()]
     return pl.DataFrame(rows, SUPPORT, orient="row")
+
+
+def _best_cosine(term: Examples, seeds: Examples, view: str) -> float:
+    return float(products(term.join(seeds).rows[view], np.arange(1))[1:].max(initial=0))
 
 
 def _clues(finder: Finder, view: str, context: str, part: Ints, spellings: list[str]) -> list[str]:

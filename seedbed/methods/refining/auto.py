@@ -35,19 +35,15 @@ def doubtful(fit: Floats) -> Bools:
     return fit < _WORSE * usual_fit(fit)
 
 
-def outliers(fit: Floats, usual: float) -> Bools:
-    return fit < _FAR_WORSE * usual
-
-
 def auto_weights(fit: Floats) -> Floats:
     """The fit as a share of the usual one, or 0 for an intruder. Half or more have the weight 1.
 
     Three seeds are too few to spare part of one, so there only a clear intruder loses weight.
     """
-    usual = usual_fit(fit)
+    share = np.minimum(fit / max(usual_fit(fit), 1e-9), 1)
     if len(fit) > 3:
-        return np.where(outliers(fit, usual), 0, np.minimum(fit / usual, 1))
-    return np.where(outliers(fit, usual) & (usual >= LEAST_FIT), 0.0, 1.0)
+        return np.where(share < _FAR_WORSE, 0, share)
+    return np.where((share < _FAR_WORSE) & (not unrelated(fit)), 0.0, 1.0)
 
 
 def better_senses(model: LikenessModel, seeds: Examples, senses: Examples, of: Ints) -> Ints:

@@ -4,21 +4,29 @@ import numpy as np
 
 from seedbed.methods.arrays import Bools, Floats, Ints
 from seedbed.methods.ranking.space import Examples
-from seedbed.methods.refining.auto import outliers, seed_fit, usual_fit
-from seedbed.methods.refining.likeness import LIKENESS_VIEWS, LikenessModel, choose_panel, products
+from seedbed.methods.refining.likeness import LIKENESS_VIEWS, LikenessModel, products
 from seedbed.methods.refining.published import tightness
 
+# All of these are in the units of likeness, which is a log odds.
+_LESS, _FAR_LESS = 1.0, 4.0
+_ALIKE = 6.5
+"""Seeds that are more alike than this are a narrow part of their category."""
 _APART = 0.15
 """Clusters of seeds whose mean likeness is below this are not joined."""
 _TIGHT = 1.5
 """The mean likeness within a group of seeds that is a category of its own."""
 
 
-def foreign(model: LikenessModel, neighbours: Examples, others: Examples) -> Bools:
-    """Which of a seed's neighbours would be intruders among the `others`."""
-    both = others.join(neighbours)
-    fit = model.fit(both, choose_panel(others.counts), np.full(len(both), -1))[len(others) :]
-    return outliers(fit, usual_fit(seed_fit(model, others)) if len(others) > 1 else 1)
+def foreign(model: LikenessModel, neighbours: Examples, others: Examples, listed: Bools) -> Bools:
+    """Which of a seed's neighbours are less like the `others` than those are like each other.
+
+    A neighbour that is `listed`, as the whole set brings it up too, has to be far less so.
+    """
+    likeness = model.likeness(others.join(neighbours), np.arange(len(others)))
+    among = likeness[np.triu_indices(len(others), 1)]
+    usual = min(np.median(among), _ALIKE) if len(among) else _ALIKE
+    gaps = usual - np.median(likeness[len(others) :], axis=1)
+    return np.asarray(gaps > np.where(listed, _FAR_LESS, _LESS))
 
 
 def closeness(terms: Examples, panel: Ints) -> Floats:
@@ -27,12 +35,12 @@ def closeness(terms: Examples, panel: Ints) -> Floats:
 
 
 def coverage(to_seeds: Floats, worth: Floats) -> Floats:
-    """Each seed's share of the list: the `worth` of the terms that are closest to it.
+    """Each seed's share of the list. A term's `worth` goes mainly to the seeds closest to it.
 
     `to_seeds` has a row for each term of the list, and a column for each seed.
     """
-    reached = worth * (to_seeds.max(axis=1) > 0)
-    credit = np.bincount(to_seeds.argmax(axis=1), reached, to_seeds.shape[1])
+    claims = to_seeds**4
+    credit = worth @ (claims / np.maximum(claims.sum(axis=1, keepdims=True), 1e-30))
     return np.asarray(credit / (credit.sum() or 1))
 
 
