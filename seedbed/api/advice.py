@@ -10,25 +10,23 @@ from seedbed.api.finding import Finder
 from seedbed.api.ranking import Ranking, rank_terms
 from seedbed.api.seeding import fitting_senses, report_seeds
 from seedbed.methods.arrays import Floats, Ints
-from seedbed.methods.ranking.fused import rank_fused
-from seedbed.methods.ranking.repeats import is_new
-from seedbed.methods.ranking.space import Examples, Query, Space
+from seedbed.methods.ranking.space import Examples
 from seedbed.methods.ranking.thin import ATTESTED
 from seedbed.methods.refining import diagnosis
 from seedbed.methods.refining.auto import auto_weights, doubtful, seed_fit, unrelated
 from seedbed.methods.refining.likeness import choose_panel, fitted_model
 from seedbed.options.ranking import RankOptions
 
-_MOST_EXAMINED = 20
+_MOST_EXAMINED = 40
 """Each seed's neighbours take a look-up, so of many seeds only the worst fitting get one."""
 _MOST_COMPARED = 64
-_NEIGHBOURS = 20
+_NEIGHBOURS = 30
 _NAMED = 3
 _DEPTH = 1000
 _PLAUSIBLE = 0.1
-_OTHER_SENSE = 0.35
-_MOSTLY = 0.6
-_SAFE_FIT = 0.8
+_OTHER_SENSE = 0.25
+_MOSTLY = 0.9
+_SAFE_FIT = 0.95
 _EVEN_ODDS = 0.5
 _LISTED = 200
 _CANDIDATES = 40
@@ -92,9 +90,9 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
     verdicts = [_verdict(row, groups, scattered, respelled) for row in rows.iter_rows(named=True)]
     rows = rows.drop("reason").hstack(pl.DataFrame(verdicts, ["verdict", "reason"], orient="row"))
     rows = rows.with_columns(
-        pl.col("fit").round(3),
+        pl.col("prototypicality", "fit").round(3),
         pl.col("other_sense").fill_null([]),
-        pl.when(pl.col("fate") != "repeat").then("coverage"),
+        pl.when(pl.col("fate") != "repeat").then(pl.col("coverage").round(3)),
     )
     additions = [] if ranking.thin or groups else additions
     return Advice(rows.select(_COLUMNS), additions, groups, ranking.thin)
@@ -110,7 +108,8 @@ def _other_senses(
     senses: list[list[str]] = [[] for _ in ambiguity]
     core = core[choose_panel(seeds.counts[core])]
     for place in np.argsort(fit, kind="stable")[:_MOST_EXAMINED]:
-        if len(others := core[core != place]) and len(ids := _neighbours(space, seeds, place)):
+        ids = diagnosis.neighbours(space, seeds, place, _NEIGHBOURS)
+        if len(ids) and len(others := core[core != place]):
             texts = space.terms.texts.gather(ids)
             known = texts.is_in(listed.implode()).to_numpy()
             foreign = diagnosis.foreign(model, space.examples(ids), seeds.take(others), known)
@@ -119,15 +118,6 @@ def _other_senses(
                 senses[place] = texts.filter(foreign).head(_NAMED).to_list()
     schema = {"ambiguity": pl.Float64, "other_sense": pl.List(pl.String)}
     return pl.DataFrame({"ambiguity": ambiguity, "other_sense": senses}, schema)
-
-
-def _neighbours(space: Space, seeds: Examples, place: int) -> Ints:
-    """What one seed brings up alone, less its own compounds: cast iron is no sense of iron."""
-    own, nothing = seeds.ids[place], seeds.ids[:0]
-    alone = Query(seeds.take(np.array([place])), np.ones(1), nothing, nothing)
-    ids, terms = rank_fused(space, alone, 3 * _NEIGHBOURS).ids, space.terms
-    compound = (own >= 0) & ((terms.prefixes[ids] == own) | (terms.suffixes[ids] == own))
-    return ids[is_new(terms, ids, seeds.ids[seeds.ids >= 0]) & ~compound][:_NEIGHBOURS]
 
 
 def _coverage(

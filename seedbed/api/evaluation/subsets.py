@@ -8,6 +8,7 @@ import polars as pl
 from seedbed.api.evaluation.gold import GoldList, keys_of
 from seedbed.api.evaluation.trials import depth
 from seedbed.errors import SeedbedError
+from seedbed.methods.arrays import Bools
 from seedbed.methods.measures import precision_at
 from seedbed.methods.ranking.centroid import rank_subsets
 from seedbed.methods.ranking.repeats import is_new
@@ -18,9 +19,12 @@ if TYPE_CHECKING:
 MOST_SEEDS = 14
 
 
-def score_subsets(corpus: "Corpus", gold: GoldList, seeds: list[str]) -> pl.DataFrame:
+def score_subsets(
+    corpus: "Corpus", gold: GoldList, seeds: list[str], subsets: Bools | None = None
+) -> pl.DataFrame:
     """The R-precision of `centroid` from each subset: terms (sorted) and r_precision.
 
+    A row of `subsets` marks some of the seeds' terms, sorted. Without it, all subsets are tried.
     As with a refiner, a seed that is left out is still not a term to be found.
     """
     terms = corpus.match(seeds, nearest=False)["term"].drop_nulls().unique().sort()
@@ -30,7 +34,8 @@ def score_subsets(corpus: "Corpus", gold: GoldList, seeds: list[str]) -> pl.Data
             f"to {MOST_SEEDS} that do."
         )
     space, examples = corpus.index.space, corpus.finder.examples(terms.to_list())
-    subsets = (np.arange(1, 2 ** len(terms))[:, None] >> np.arange(len(terms)) & 1).astype(bool)
+    if subsets is None:
+        subsets = (np.arange(1, 2 ** len(terms))[:, None] >> np.arange(len(terms)) & 1).astype(bool)
     known, own = keys_of(seeds), examples.ids[examples.ids >= 0]
     rankings = [
         ids[is_new(space.terms, ids, own)]

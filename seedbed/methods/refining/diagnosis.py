@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from seedbed.methods.arrays import Bools, Floats, Ints
-from seedbed.methods.ranking.space import Examples
+from seedbed.methods.arrays import Bools, Floats, Ints, top_indices
+from seedbed.methods.ranking.repeats import is_new
+from seedbed.methods.ranking.space import Examples, Space
 from seedbed.methods.refining.likeness import LIKENESS_VIEWS, LikenessModel, products
 from seedbed.methods.refining.published import tightness
 
@@ -15,6 +16,22 @@ _APART = 0.15
 """Clusters of seeds whose mean likeness is below this are not joined."""
 _TIGHT = 1.5
 """The mean likeness within a group of seeds that is a category of its own."""
+
+
+def neighbours(space: Space, seeds: Examples, place: int, count: int) -> Ints:
+    """The terms nearest to one seed, less its own compounds: cast iron is no sense of iron.
+
+    These are plain cosines. A ranker would settle on the seed's main sense, and hide the others.
+    """
+    own, terms = seeds.ids[place], space.terms
+    scores = np.zeros(len(terms.counts), np.float32)
+    for name in LIKENESS_VIEWS:
+        row = seeds.rows[name][[place]]
+        scores += space.views[name].products(row.indices, row.data) * space.damped_scales[name]
+    ids = top_indices(scores, 3 * count)
+    compound = (own >= 0) & ((terms.prefixes[ids] == own) | (terms.suffixes[ids] == own))
+    new = is_new(terms, ids, seeds.ids[seeds.ids >= 0])
+    return ids[new & ~compound & (scores[ids] > 0)][:count]
 
 
 def foreign(model: LikenessModel, neighbours: Examples, others: Examples, listed: Bools) -> Bools:
