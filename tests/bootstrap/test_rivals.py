@@ -53,7 +53,7 @@ def test_a_cliff_is_a_sudden_fall_to_low_odds():
     slope = 2 - np.log(np.arange(1, 300))
 
     assert find_cliff(slope) is None
-    assert find_cliff(np.concatenate([slope[:20], slope[20:] - 3])) == 20
+    assert find_cliff(np.concatenate([slope[:20], slope[20:] - 3])) == pytest.approx(slope[10] - 2)
     assert find_cliff(np.array([6.0, 6, 6, 1, 1, 1])) is None
 
 

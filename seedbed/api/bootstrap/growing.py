@@ -65,7 +65,8 @@ def describe_exhausted(categories: pl.DataFrame) -> list[str]:
     """A sentence for each result that stopped short, from rows of `bootstrap_categories`."""
     short = categories.filter("exhausted", ~pl.col("negative"))
     return [
-        f"The category {name!r} is exhausted after {size:,} terms: no more in the corpus fit it."
+        f"The category {name!r} is exhausted after {size:,} terms. The next candidates are "
+        "unlikely, have drifted or belong to a rival."
         for name, size in short.select("category", "size").iter_rows()
     ]
 

@@ -22,6 +22,8 @@ _ANCHOR = 0.4
 _LEAST_ODDS = -6.0
 _UNLIKELY = -1.0
 _CLIFF = 2.0
+_SLACK = 0.5
+"""A few rare members lie just below the edge, and are cheap to review."""
 _SMALL = 300
 """How far down the first ranking a cliff is sought."""
 
@@ -53,10 +55,10 @@ class Contender:
         ids, odds = self._first.ids, self._first.scores
         if lexicon.admitted:
             latest = self._rank(np.array([each.term for each in lexicon.admitted]))
-            ids, odds = _anchored(latest, self._first, len(self._open))
+            ids, odds = _anchored(latest, self._first, len(self._space.terms.counts))
         settled = [*lexicon.terms, *lexicon.barred, *(each.term for each in lexicon.drifted)]
         new = is_new(self._space.terms, ids, np.array(settled, int))
-        kept = new & self._open[ids] & (odds > _LEAST_ODDS)
+        kept = new & (odds > np.where(self._past_cliff[ids], 0, _LEAST_ODDS))
         return ids[kept], odds[kept]
 
     @cached_property
@@ -64,8 +66,8 @@ class Contender:
         return rank_fused(self._space, self._query, CANDIDATES)
 
     @cached_property
-    def _open(self) -> Bools:
-        """The terms that it may take: all, unless it is small and ends at a cliff.
+    def _past_cliff(self) -> Bools:
+        """The terms beyond the end of a small category, which it takes only if they are likely.
 
         The cliff is sought without the judgments, as it vanishes once its top is accepted.
         """
@@ -76,11 +78,10 @@ class Contender:
                 self._space, replace(query, accepted=none, rejected=none), CANDIDATES
             )
         new = is_new(terms, plain.ids, query.seeds.ids[query.seeds.ids >= 0])
-        end = find_cliff(plain.scores[new][:_SMALL])
-        if end is None:
-            return np.ones(len(terms.counts), bool)
-        likely = self._first.ids[self._first.scores >= _UNLIKELY]
-        return np.isin(terms.families, terms.families[np.append(plain.ids[new][:end], likely)])
+        edge = find_cliff(plain.scores[new][:_SMALL])
+        if edge is None:
+            return np.zeros(len(terms.counts), bool)
+        return ~np.isin(terms.families, terms.families[plain.ids[plain.scores > edge - _SLACK]])
 
     def _rank(self, admitted: Ints) -> Scored:
         """Learn from the earliest terms and an even sample of the rest."""
@@ -94,15 +95,15 @@ class Contender:
         return rank_fused(self._space, query, CANDIDATES + len(admitted))
 
 
-def find_cliff(odds: Floats) -> int | None:
-    """Where a small category ends, if these descending log odds show an end.
+def find_cliff(odds: Floats) -> float | None:
+    """The log odds at which a small category ends, if these descending ones show an end.
 
     In a large category the odds sink slowly. At a cliff they are low, and far lower than those of
     the term halfway up the list.
     """
-    halfway = odds[np.arange(len(odds)) // 2]
-    fallen = np.flatnonzero(odds < np.minimum(halfway - _CLIFF, _UNLIKELY))
-    return int(fallen[0]) if len(fallen) else None
+    edges = np.minimum(odds[np.arange(len(odds)) // 2] - _CLIFF, _UNLIKELY)
+    fallen = np.flatnonzero(odds < edges)
+    return float(edges[fallen[0]]) if len(fallen) else None
 
 
 def _anchored(latest: Scored, first: Scored, terms: int) -> tuple[Ints, Floats]:

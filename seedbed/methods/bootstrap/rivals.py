@@ -14,14 +14,16 @@ from seedbed.methods.ranking.network import chances
 from seedbed.methods.ranking.space import Space
 from seedbed.options.bootstrap import BootstrapOptions
 
-DRIFT_THRESHOLD = 0.5
+DRIFT_THRESHOLD = 0.35
 _ENDS = 10
 """How many terms count as a category's first, and as its last."""
 _GROWTH = 0.7
+"""A round adds this share of the terms so far, within the limits."""
 _ROUND_LIMITS = (10, 200)
 _NEGATIVE_ROUND, _NEGATIVE_SIZE = 25, 50
-_SAFE_LEAD, _RIVALRY = 0.7, 3
-"""A term that is under e^0.7 times as like its category as like a rival loses log odds."""
+_SAFE_LEAD = 1.0
+_RIVALRY = 3
+"""The log odds that a term loses for each unit by which its lead falls short of the safe one."""
 _SCOUTING_ROUND = 6
 """By now each category has its core, so a part of it is not taken for a rival."""
 _SCOUTED = 700

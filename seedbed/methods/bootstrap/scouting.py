@@ -14,10 +14,11 @@ from seedbed.methods.ranking.repeats import is_new
 from seedbed.methods.ranking.space import Space
 
 _CLUSTER = 8
-_TRIES = 12
+_TRIES = 15
 _PROBED = 50
-_APART = 0.33
-"""A rival's centre has a lower cosine than this with every given category's."""
+_APART = 0.35
+"""A rival's centre has a lower cosine than this with every category's. A part of a category,
+such as the antibiotics among drugs, mostly has a higher one."""
 _SAME = 0.7
 """A rival whose centre has a higher cosine than this with an earlier rival's is that one again."""
 
