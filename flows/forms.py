@@ -46,7 +46,8 @@ def section(model: type[Options]) -> WithJsonSchema:
     """
     fields: dict[str, Any] = model.model_json_schema()["properties"]
     for position, (name, field) in enumerate(fields.items()):
-        usual = f" Default: {field.pop('default')}." if "default" in field else ""
-        help_text = " ".join(field["description"].split()) + usual
+        default = field.pop("default")
+        usual = ", ".join(default) if isinstance(default, list) else default
+        help_text = f"{' '.join(field['description'].split())} Default: {usual}."
         field.update(title=name, position=position, description=help_text)
     return WithJsonSchema({"type": "object", "properties": fields})

@@ -71,6 +71,10 @@ class Api:
 
         return eventually(check)
 
+    def log(self, run_id):
+        found = self.post("/logs/filter", logs={"flow_run_id": {"any_": [run_id]}})
+        return "\n".join(line["message"] for line in found)
+
     def artifacts(self, run_id):
         found = self.post("/artifacts/filter", artifacts={"flow_run_id": {"any_": [run_id]}})
         return {artifact["key"]: artifact["data"] for artifact in found}

@@ -33,7 +33,8 @@ def contents(workspace):
     """Every file of the index, and every table of its database."""
     folder = workspace.layout.link("notes").resolve()
     apart = (indexes.DATABASE, "sizes.json")  # A database's bytes and size are not reproducible.
-    found = {f.name: f.read_bytes() for f in folder.rglob("*.*") if f.name not in apart}
+    files = [file for file in folder.rglob("*.*") if file.name not in apart]
+    found = {file.relative_to(folder): file.read_bytes() for file in files}
     with duckdb.connect(folder / indexes.DATABASE, read_only=True) as database:
         for (table,) in database.sql("SHOW TABLES").fetchall():
             found[table] = database.sql(f'FROM "{table}" ORDER BY ALL').fetchall()

@@ -50,6 +50,8 @@ def test_a_review_survives_a_restart_and_records_nothing_twice(workspace, tmp_pa
             "grow", list_name="metals", seeds="iron\n\n zinc \n", top="20", review_rounds=5
         )
         first = form_of(api, run_id)
+        log = eventually(lambda: "choose Resume" in (text := api.log(run_id)) and text)
+        assert "Completed()" not in log
     assert workspace.sql("SELECT status FROM runs").item() == "suspended"
     shown = list(switches(first))
     assert len(shown) == 15
@@ -144,5 +146,6 @@ def test_every_field_of_a_form_has_help_and_is_easy_to_fill_in(flow):
         fields.extend(field.get("properties", {}).items())
 
         assert field["description"], name
-        assert field["type"] != "array", f"{name} takes a click an item. Use Lines."
+        if field["type"] == "array":  # A list of choices is a menu.
+            assert "enum" in field["items"], f"{name} takes a click an item. Use Lines."
         assert field.get("default", "") is not None, f"The UI sends null for {name}, and fails."
