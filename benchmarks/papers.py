@@ -75,9 +75,7 @@ class Experiments:
                 ("best", gold.name, score_subsets(self.corpus, gold, seeds)["r_precision"].max())
             )
             seconds.append(time.process_time() - start)
-        print(
-            f"CPU seconds for all subsets of a set: mean {np.mean(seconds):.1f}, most {max(seconds):.1f}"
-        )
+        print(f"CPU seconds a search: mean {np.mean(seconds):.1f}, most {max(seconds):.1f}")
         rows = pl.concat([pl.DataFrame(best, rows.schema, orient="row"), rows])
         table = rows.pivot("list", index="refine", aggregate_function="mean")
         return table.with_columns(mean=pl.mean_horizontal(pl.exclude("refine")))
@@ -114,7 +112,7 @@ class Experiments:
         return means.pivot("feedback", index="round", values="value")
 
     def editors(self) -> pl.DataFrame:
-        """Section 6.4: what MOC keeps of two real editors' seeds, and R-precision without and with."""
+        """Section 6.4: two real editors' seeds, as given and as MOC keeps them."""
         rows = []
         for editor, text in _EDITORS.items():
             seeds = text.split(", ")
@@ -140,13 +138,13 @@ class Experiments:
             yield from ((gold, seeds) for seeds in spec.queries["editor"])
 
     def _refined(self, terms: list[str]) -> Iterator[tuple[str, int, Bools]]:
-        """n is how many seeds prototype removes, how many clusters are cut, or how many moc keeps."""
+        """n counts the seeds that prototype removes, the clusters, or the seeds that moc keeps."""
         seeds, places = self.corpus.finder.examples(terms), np.arange(len(terms))
         vectors = context_vectors(self.corpus.index.space, seeds)
         counts = context_counts(self.corpus.index, seeds.ids)
         orders = {
             "moc": published.minimum_overlap(counts, len(terms)),
-            "moc, smoothed": smoothed_overlap(counts),
+            "moc, skipping": skipping_overlap(counts),
         }
         for n in range(1, 10):
             yield "none", n, places >= 0
@@ -155,17 +153,18 @@ class Experiments:
             yield from ((name, n, np.isin(places, order[:n])) for name, order in orders.items())
 
 
-def smoothed_overlap(counts: published.ContextCounts) -> list[int]:
-    """MOC's other reading: add a half to each joint count, and make equation 4 smallest."""
+def skipping_overlap(counts: published.ContextCounts) -> list[int]:
+    """MOC's other reading: skip the features that a subset lacks, and make equation 4 largest."""
     joint = counts.joint.toarray()
     concept, order = (joint > 0).sum(axis=0) >= 2, list[int]()
 
     def information(seed: int) -> float:
-        together = joint[[*order, seed]].sum(axis=0) + 0.5
-        return float(counts.totals[concept] @ np.log(together.sum() / together[concept]))
+        together = joint[[*order, seed]].sum(axis=0)
+        present = concept & (together > 0)
+        return float(counts.totals[present] @ np.log(together.sum() / together[present]))
 
     while rest := [seed for seed in range(len(joint)) if seed not in order]:
-        order.append(min(rest, key=information))
+        order.append(max(rest, key=information))
     return order
 
 

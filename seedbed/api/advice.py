@@ -20,7 +20,7 @@ from seedbed.options.ranking import RankOptions
 _MOST_EXAMINED = 40
 """Each seed's neighbours take a look-up, so of many seeds only the worst fitting get one."""
 _MOST_COMPARED = 64
-_NEIGHBOURS = 30
+_NEIGHBOURS = (8, 30)
 _NAMED = 3
 _DEPTH = 1000
 _PLAUSIBLE = 0.1
@@ -77,8 +77,7 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
     groups = [terms.gather(sample[group]).to_list() for group in found]
     core = sample[found[0]] if found else np.flatnonzero(weights)
     scattered = unrelated(fit) and not groups
-    plausible = ranking.terms.filter(pl.col("confidence") >= _PLAUSIBLE)["term"]
-    senses = _other_senses(finder, examples, fit, core, plausible)
+    senses = _other_senses(finder, ranking, examples, fit, core)
     shares, additions = _coverage(finder, ranking, examples, np.flatnonzero(weights))
 
     doubted = terms.filter(fit < _SAFE_FIT).head(_MOST_COMPARED).to_list()
@@ -99,16 +98,19 @@ def advise(finder: Finder, seeds: list[str]) -> Advice:
 
 
 def _other_senses(
-    finder: Finder, seeds: Examples, fit: Floats, core: Ints, listed: pl.Series
+    finder: Finder, ranking: Ranking, seeds: Examples, fit: Floats, core: Ints
 ) -> pl.DataFrame:
     """For each seed, ambiguity and other_sense: the share of its own nearest terms that are
     foreign to the `core` seeds, and the first of those."""
     space, model = finder.index.space, fitted_model()
+    listed = ranking.terms.filter(pl.col("confidence") >= _PLAUSIBLE)["term"]
+    # Past the end of a small category, even a seed with one sense has foreign neighbours.
+    count = int(np.clip(ranking.cutoff, *_NEIGHBOURS))
     ambiguity: list[float | None] = [None] * len(seeds)
     senses: list[list[str]] = [[] for _ in ambiguity]
     core = core[choose_panel(seeds.counts[core])]
     for place in np.argsort(fit, kind="stable")[:_MOST_EXAMINED]:
-        ids = diagnosis.neighbours(space, seeds, place, _NEIGHBOURS)
+        ids = diagnosis.neighbours(space, seeds, place, count)
         if len(ids) and len(others := core[core != place]):
             texts = space.terms.texts.gather(ids)
             known = texts.is_in(listed.implode()).to_numpy()

@@ -40,7 +40,7 @@ def auto_weights(fit: Floats) -> Floats:
 
     Three seeds are too few to spare part of one, so there only a clear intruder loses weight.
     """
-    share = np.minimum(fit / max(usual_fit(fit), 1e-9), 1)
+    share = np.minimum((fit + 1e-9) / (usual_fit(fit) + 1e-9), 1)
     if len(fit) > 3:
         return np.where(share < _FAR_WORSE, 0, share)
     return np.where((share < _FAR_WORSE) & (not unrelated(fit)), 0.0, 1.0)

@@ -12,6 +12,7 @@ REMOVED = 0.3
 CLUSTERS = 2
 KEPT = 0.6
 """The paper's settings for ten seeds: remove 3, cut into 2 clusters, and keep 6."""
+_SMOOTHING = 0.5
 
 
 @dataclass(frozen=True)
@@ -75,22 +76,22 @@ def minimum_overlap(counts: ContextCounts, size: int) -> Ints:
 
         I(S; C) = sum over f in C of p(f) * (log p(S) - log p(f, S))        (equation 4)
 
-    largest. Features that no seed of S has would make it infinite, and are skipped.
+    smallest. A feature that S lacks would make it infinite, so each joint count gets a half more.
     """
-    seeds, sums = counts.joint.shape[0], counts.joint.sum(axis=1)
+    (seeds, features), sums = counts.joint.shape, counts.joint.sum(axis=1)
     concept = np.flatnonzero(np.bincount(counts.joint.indices) >= 2)
     pairs, weights = counts.joint[:, concept].tocoo(), counts.totals[concept].astype(float)
-    rows, features = pairs.row, pairs.col
-    together = np.zeros(len(concept))
+    together = np.full(len(concept), _SMOOTHING)
     chosen: list[int] = []
     for _ in range(size):
-        seen, logs = together > 0, np.log(np.maximum(together, 1))
-        # Both sums over S, and then what each candidate's own features change in them.
-        present = weights @ seen + np.bincount(rows, (weights * ~seen)[features], seeds)
-        change = weights[features] * (np.log(together[features] + pairs.data) - logs[features])
-        overlap = weights @ logs + np.bincount(rows, change, seeds)
-        information = present * np.log(np.maximum(sums[chosen].sum() + sums, 1)) - overlap
-        information[chosen] = -np.inf
-        chosen.append(int(np.argmax(information)))
-        together[features[rows == chosen[-1]]] += pairs.data[rows == chosen[-1]]
+        # The second sum differs between candidates only in their own features.
+        gains = np.bincount(
+            pairs.row, weights[pairs.col] * np.log1p(pairs.data / together[pairs.col]), seeds
+        )
+        mentions = sums[chosen].sum() + sums + _SMOOTHING * max(features, 1)
+        information = weights.sum() * np.log(mentions) - gains
+        information[chosen] = np.inf
+        chosen.append(int(np.argmin(information)))
+        own = pairs.row == chosen[-1]
+        together[pairs.col[own]] += pairs.data[own]
     return np.array(chosen)
