@@ -1,5 +1,6 @@
 """The `seedbed` command: its subcommands, and the one place where errors become messages."""
 
+import gc
 import io
 import os
 import sys
@@ -78,7 +79,12 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # Imports make objects that all stay. Searching them for garbage, then and again at exit,
+    # would take a sixth of a look-up's time.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def _command_first(arguments: Sequence[str]) -> list[str]:
