@@ -10,8 +10,11 @@ import tempfile
 import time
 
 from seedbed.api import indexing
+from seedbed.api.index import Index
 from seedbed.options.indexing import IndexOptions
 from seedbed.storage.layout import Layout
+
+BILLION = 10**9
 
 
 def cpu_seconds(build: indexing.Build, stage: str, part: int) -> float:
@@ -35,7 +38,16 @@ def main() -> None:
                 seconds = [cpu_seconds(build, stage, part) for part in parts]
                 total, serial = total + sum(seconds), serial + max(seconds)
                 print(f"{stage:<14}{len(parts):>6}{sum(seconds):>8.1f}{max(seconds):>9.1f}")
+            index = build.work / "index"
+            words = Index(index).summary.words
+            size = sum(file.stat().st_size for file in index.rglob("*"))
     print(f"Serial: {serial:.1f} of {total:.1f} CPU seconds, or {serial / total:.0%}.")
+    scale = BILLION / words
+    print(
+        f"Estimate for a billion words, scaled linearly from {words:,}: "
+        f"{total * scale / 60:.0f} CPU minutes, of which {serial * scale / 60:.0f} are serial, "
+        f"and an index of {size * scale / 1e9:.0f} GB."
+    )
 
 
 if __name__ == "__main__":
