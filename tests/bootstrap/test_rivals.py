@@ -5,7 +5,10 @@ import pytest
 from planted import CATEGORIES
 
 from seedbed.errors import SeedbedError, SeedbedWarning
-from seedbed.methods.bootstrap.contender import find_cliff
+from seedbed.methods.bootstrap.contender import Contender, find_cliff, seeded
+from seedbed.methods.bootstrap.likeness import Centres
+from seedbed.methods.bootstrap.scouting import Scout
+from seedbed.methods.bootstrap.state import Lexicon, Progress
 
 pytestmark = pytest.mark.filterwarnings("ignore::seedbed.errors.SeedbedWarning")
 
@@ -67,6 +70,20 @@ def test_a_negative_category_takes_terms_but_is_no_result(sky):
     assert set(rivalled["category"]) == {"gods"}
     assert set(rivalled["term"]) >= set(sky.gods)
     assert not set(rivalled["term"]) & set(sky.stars)
+
+
+def test_scouting_finds_a_rival_once_and_takes_no_part_of_the_category_for_one(sky):
+    space, ids = sky.corpus.index.space, sky.corpus.finder.ids
+    gods = Lexicon(ids(sky.gods[:5]).tolist(), negative=False)
+    centres = Centres([Contender(space, seeded(space, ids(sky.gods[:5]))).centre(gods)])
+    scout = Scout(space, Progress([gods], round=6), centres)
+
+    tries = list(scout.search(0, ids([*sky.gods[5:], "Neptune", *sky.stars])))
+
+    (rival,) = filter(None, tries)
+    assert set(rival.seeds) <= set(ids(sky.stars))
+    assert (rival.negative, rival.origin.source, rival.origin.round) == (True, 0, 6)
+    assert None in tries
 
 
 @pytest.mark.parametrize(

@@ -96,18 +96,16 @@ class Rivals:
                 rival = owners[row] if owners[row] >= 0 else rivals[row]
                 lexicon.lost.append(Lost(term, progress.round, int(rival)))
             elif not lost[row] and drifts[row] < DRIFT_THRESHOLD:
-                lexicon.drifted.append(
-                    Drifted(term, progress.round, drifts[row].item(), own[row].item())
-                )
+                drift, likeness = float(drifts[row]), float(own[row])
+                lexicon.drifted.append(Drifted(term, progress.round, drift, likeness))
 
     def _drifts(self, place: int, lexicon: Lexicon, rows: csr_array) -> Floats:
         """Each row's likeness to the first terms over that to the last. NaN while they overlap."""
         if len(lexicon.admitted) < 2 * _ENDS:
             return np.full(rows.shape[0], np.nan)
-        last = vectors(self._space.examples(np.array(lexicon.terms[-_ENDS:])))
-        ends = Centres([self._contenders[place].centre(lexicon, _ENDS), centre(last)]).likeness(
-            rows
-        )
+        first = self._contenders[place].centre(lexicon, _ENDS)
+        last = centre(vectors(self._space.examples(np.array(lexicon.terms[-_ENDS:]))))
+        ends = Centres([first, last]).likeness(rows)
         return ends[:, 0] / ends[:, 1]
 
 
