@@ -118,7 +118,7 @@ class Corpus:
 
     def sentences(self, term: str, limit: int = 5) -> pl.DataFrame:
         """Sentences that hold the term: sentence, source and document_id."""
-        return evidence.sentences(self.finder, *as_texts(term, "terms"), limit=limit)
+        return evidence.sentences(self.finder, as_texts([term], "terms")[0], limit)
 
     def variants(self, terms: Iterable[str]) -> pl.DataFrame:
         """Each spelling of the terms: term (as given), variant and count, most frequent first."""
@@ -148,7 +148,7 @@ class Corpus:
         With `rare`, names and words that occur too seldom to be terms are searched too.
         """
         terms = self.index.terms
-        frame = pl.DataFrame({"term": terms.texts, "count": pl.Series(terms.counts, dtype=int)})
+        frame = pl.DataFrame({"term": terms.texts, "count": terms.counts.astype(int)})
         pattern = text if regex else f"(?i){pl.escape_regex(text)}"
         try:
             found = frame.filter(pl.col("term").str.contains(pattern))

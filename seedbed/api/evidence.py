@@ -68,7 +68,7 @@ def evidence(finder: Finder, terms: list[str], seeds: list[str]) -> pl.DataFrame
         )
     listed = pl.concat(shown).group_by("place").agg(contexts="context")
 
-    rows = matched.select("row", place=pl.int_range(pl.len(), dtype=listed["place"].dtype))
+    rows = matched.select("row", place=pl.int_range(pl.len()).cast(listed["place"].dtype))
     rows = rows.hstack(_examples(finder, matched["term"], own, others)).join(
         listed, "place", "left"
     )
@@ -91,7 +91,8 @@ def _examples(finder: Finder, texts: pl.Series, own: Examples, seeds: Examples) 
     starts = payload(index.views["enumerations"].keys[shared["feature"].to_numpy()])
     sentences = index.stream.sentences(index.vocabulary, starts)
     # A long enumeration is cut, perhaps before the term.
-    whole = sentences.str.contains(texts.gather(places), literal=True).to_numpy()
+    held = pl.lit(sentences).str.contains(pl.lit(texts.gather(places)), literal=True)
+    whole = pl.select(held).to_series().to_numpy()
     positions[places[whole]] = starts[whole]
     return quote(index, positions)
 

@@ -44,9 +44,8 @@ def review(
             finished = (MergeScreen if merges else Screen)(console, session).run()
     except (KeyboardInterrupt, EOFError):
         finished = False
-    note(
-        f"{'Nothing is left to review. ' if finished else ''}You judged {len(session.steps):,}, and "
-        f"{session.approved:,} entries are approved."
-    )
+    if finished:
+        note("Nothing is left to review.")
+    note(f"You judged {len(session.steps):,}, and {session.approved:,} entries are approved.")
     if edited.digest() != before:
         show_version(edited.update())

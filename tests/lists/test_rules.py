@@ -7,7 +7,7 @@ from seedbed.errors import SeedbedError
 
 def test_exclude_applies_at_once_and_the_next_ranking_is_full_again(metals, status):
     metals.judge(accept="titanium")
-    metals.add_rule("exclude", "um$")
+    metals.add_rule("exclude", "^[a-z]+um$")
     assert [term for term in status(metals) if term.endswith("um")] == ["titanium"]
     assert metals.grow().size == 20 == list(status(metals).values()).count("suggested")
     metals.remove_rule("um$")

@@ -45,7 +45,7 @@ def propose_groups(
         features = np.flatnonzero(named_by == kind)
         members, weights = _members(kinds, features, worth[features])
         weights = weights * _fitness(terms, members, kind)
-        best = top_indices(weights, min(_MEMBERS_TRIED, np.count_nonzero(weights)))
+        best = top_indices(weights, min(_MEMBERS_TRIED, int(np.count_nonzero(weights))))
         if len(best) >= 3:
             # PMI favours a rare word that happened to head one enumeration.
             support = np.log1p((kinds.feature_totals[features] * worth[features]).sum()) ** 2
@@ -59,7 +59,7 @@ def propose_groups(
             shown.update(group.members.tolist())
             texts = terms.texts.gather(seeds).to_list()
             rows.append((terms.texts[group.kind], texts, len(group.members)))
-    schema = {"kind": pl.String, "seeds": pl.List(pl.String), "members": pl.Int64}
+    schema = pl.Schema({"kind": pl.String(), "seeds": pl.List(pl.String), "members": pl.Int64()})
     return pl.DataFrame(rows, schema=schema, orient="row")
 
 
@@ -85,7 +85,7 @@ def _likely_kinds(
     fit &= (plural >= 0.05) | texts.str.contains(f"({endings})$").to_numpy()
     fit &= (name == 0) | (determined >= 0.4) | language.nouns_are_capitalised
     scores = fit * uses / terms.counts[named] ** 0.4
-    return named[top_indices(scores, min(count, np.count_nonzero(scores)))]
+    return named[top_indices(scores, min(count, int(np.count_nonzero(scores))))]
 
 
 def _members(kinds: View, features: Ints, worth: Floats) -> tuple[Ints, Floats]:
