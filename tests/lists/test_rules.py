@@ -7,7 +7,7 @@ from seedbed.errors import SeedbedError
 
 def test_exclude_applies_at_once_and_the_next_ranking_is_full_again(metals, status):
     metals.judge(accept="titanium")
-    metals.add_rule("exclude", "^[a-z]+um$")
+    metals.add_rule("exclude", "um$")
     assert [term for term in status(metals) if term.endswith("um")] == ["titanium"]
     assert metals.grow().size == 20 == list(status(metals).values()).count("suggested")
     metals.remove_rule("um$")
@@ -40,7 +40,7 @@ def test_a_bad_pattern_is_never_saved(metals, pattern):
 
 def test_bulk_judging_is_previewed_and_is_one_step(metals, status, seedbed_cli):
     query = "select term from expansions where term like 't%n' and rank <= 9"
-    command = ("judge", "metals", "--reject-matching", "um$", "--accept-sql", query)
+    command = ("judge", "metals", "--reject-matching", "^[a-z]+um$", "--accept-sql", query)
     code, out, err = seedbed_cli(*command)
     assert (code, "platinum" in out, "--yes" in err) == (1, True, True)
     assert metals.judgments().is_empty()

@@ -1,6 +1,7 @@
 """One list, with all that can be done to it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -11,6 +12,9 @@ from seedbed.api.lists.proposals import propose
 from seedbed.api.lists.rules import Rules
 from seedbed.api.lists.sheets import read_verdicts
 
+if TYPE_CHECKING:
+    from seedbed.api.explaining.causes import Explanation
+
 
 class TermList(Rules, Importing, Exporting):
     """A list in a workspace: `workspace.lists["drugs"]`. It holds no state of its own."""
@@ -18,6 +22,12 @@ class TermList(Rules, Importing, Exporting):
     def proposed_merges(self) -> pl.DataFrame:
         """term, alias, reason: other names for approved entries, from the list or the corpus."""
         return propose(self.snapshot(), self.corpus)
+
+    def explain(self, term: str) -> "Explanation":
+        """Why a term is in the list, or why it is not."""
+        from seedbed.api.explaining.causes import explain
+
+        return explain(self, term)
 
     def judge_file(
         self, path: Path | str, *, encoding: str = "utf-8", editor: str | None = None
