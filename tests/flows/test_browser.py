@@ -23,7 +23,7 @@ def page():
         if os.environ.get("SEEDBED_REQUIRE_BROWSER") == "1":
             pytest.fail(reason)
         pytest.skip(reason)
-    # No name resolves, and the run's timeline is not drawn, which without a GPU takes every core.
+    # No name resolves, and the run's timeline gets no WebGL, which without a GPU takes every core.
     flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-3d-apis"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=flags)
