@@ -26,6 +26,8 @@ from seedbed.methods.ranking.space import Query
 FOLDS = 4
 _QUERIES = 12
 _ERRORS = (10, 1, 3, 25, 6, 2)
+_OPEN_ENDED = 250
+"""A gold list this long is never complete, so a term that it lacks is only half an error."""
 _LONGEST = 1500
 _LENGTHS = (25, 50, 75, 100, 150, 200, 300)
 
@@ -66,7 +68,10 @@ def labelled_rows(
     # Far down, nearly all are wrong: a quarter of them, at four times the weight, will do.
     far = (np.arange(len(ids)) >= 200) & (labels == 0)
     kept = (labels >= 0) & (~far | (np.arange(len(ids)) % 4 == 0))
-    weights = np.where(far, 4, 1) / (trial.category.gold.size + 20) ** 0.7
+    size = trial.category.gold.size
+    weights = np.where(far, 4, 1) / (size + 20) ** 0.6
+    if size > _OPEN_ENDED:
+        weights[labels == 0] /= 2
     table = tabulate(signals, list(signals), len(ids))
     return list(signals), table[kept], labels[kept] == 1, weights[kept]
 

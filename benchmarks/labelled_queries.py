@@ -4,6 +4,7 @@ import random
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,8 @@ from seedbed.methods.ranking.space import Query
 from seedbed.options.ranking import RankOptions
 from seedbed.storage.sources.gold import read_gold
 
-_SEED_COUNTS = (3, 3, 10, 3, 5, 1, 3, 10, 2, 3, 5, 30)
+_SEED_COUNTS = (3, 10, 5, 3, 1, 3, 10, 3, 2, 3, 5, 30)
+_FREQUENCY_BIASES = (0, 0.5, 0.5, 0, 0.5, 0.8, 0.8, 0, 0, 0.5, 0, 0)
 _LEAST_MEMBERS = 12
 _MIN_COUNT = 5
 
@@ -55,11 +57,11 @@ class Category:
         return self.gold.wanted(self._keys(known))
 
     def queries(self, count: int) -> Iterator[Query]:
-        """Seed sets of mixed sizes. The large ones favour frequent members, as editors do."""
+        """Seed sets of mixed sizes. Some favour frequent members, as editors do."""
         space = self.corpus.index.space
         chance = np.random.default_rng(random.Random(self.gold.name).getrandbits(32))
-        for size in np.resize(_SEED_COUNTS, count):
-            bias = space.terms.counts[self.members] ** (0.5 if size == 10 else 0)
+        for size, power in islice(cycle(zip(_SEED_COUNTS, _FREQUENCY_BIASES, strict=True)), count):
+            bias = space.terms.counts[self.members] ** float(power)
             size = min(size, len(self.members) // 3)
             seeds = chance.choice(self.members, size, replace=False, p=bias / bias.sum())
             yield Query(space.examples(np.sort(seeds)), np.ones(size), seeds[:0], seeds[:0])

@@ -57,11 +57,11 @@ def rank_terms(
     space = finder.index.space
     query = make_query(finder, report, accepted, rejected)
     others = finder.ids([*report["term"].drop_nulls(), *hidden])
-    known = _distinct(np.concatenate([others, query.accepted, query.rejected]))
+    known = _distinct(np.setdiff1d(np.concatenate([others, query.accepted]), query.rejected))
 
-    count = 2 * (len(known) + max(top or 0, _LONGEST_SUGGESTED))
+    count = 2 * (len(known) + len(query.rejected) + max(top or 0, _LONGEST_SUGGESTED))
     scored = score_terms(space, query, options, count)
-    rows = np.flatnonzero(is_new(space.terms, scored.ids, known))
+    rows = np.flatnonzero(is_new(space.terms, scored.ids, known, query.rejected))
     leading = scored.confidence[rows[:_LONGEST_SUGGESTED]]
     # centroid has no confidence, and ends where its cosine does.
     cutoff = len(leading) if options.method == "centroid" else suggest_cutoff(leading)

@@ -10,15 +10,24 @@ _CLOSE = 1.2
 """Log odds by which a main name may trail another name for it, and still take its place."""
 
 
-def is_new(terms: Terms, ranked: Ints, known: Ints) -> Bools:
-    """Which ranked terms repeat neither a known term nor one ranked higher."""
+def is_new(terms: Terms, ranked: Ints, known: Ints, rejected: Ints | None = None) -> Bools:
+    """Which ranked terms repeat neither a known or rejected term nor one ranked higher.
+
+    A rejection holds for every casing, but says nothing of a longer or shorter name: an editor
+    who rejects Bush may want Barbara Bush, and one who rejects East German wants German.
+    """
     ids = np.concatenate([known, ranked])
-    new = np.zeros(len(ids), bool)
-    new[np.unique(terms.families[ids], return_index=True)[1]] = True
     full = terms.full_names[ids]
-    first = np.zeros(len(ids), bool)
-    first[np.unique(np.where(full >= 0, full, ids), return_index=True)[1]] = True
-    return (new & first)[len(known) :]
+    new = _is_first(terms.families[ids]) & _is_first(np.where(full >= 0, full, ids))
+    if rejected is not None:
+        new &= ~np.isin(terms.families[ids], terms.families[rejected])
+    return new[len(known) :]
+
+
+def _is_first(values: Ints) -> Bools:
+    first = np.zeros(len(values), bool)
+    first[np.unique(values, return_index=True)[1]] = True
+    return first
 
 
 def favour_main_names(candidates: Candidates, logits: Floats) -> Floats:
