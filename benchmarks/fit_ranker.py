@@ -10,6 +10,7 @@ import sys
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -21,11 +22,12 @@ from seedbed.methods.arrays import Bools, Floats, Ints
 from seedbed.methods.ranking.cutoff import suggest_cutoff
 from seedbed.methods.ranking.fused import rank_fused, shortlist, stages
 from seedbed.methods.ranking.network import Network, tabulate
+from seedbed.methods.ranking.signals import seed_signals
 from seedbed.methods.ranking.space import Query
 
 FOLDS = 4
 _QUERIES = 12
-_ERRORS = (10, 1, 3, 25, 6, 2)
+_ERRORS = (10, 1, 3, 25, 6, 2, 10)
 _OPEN_ENDED = 250
 """A gold list this long is never complete, so a term that it lacks is only half an error."""
 _LONGEST = 1500
@@ -49,11 +51,11 @@ class Trial:
         seeds = self.query.seeds.ids
         return np.concatenate([seeds[seeds >= 0], self.query.accepted, self.query.rejected])
 
-    def ranked(self, networks: Networks) -> tuple[Ints, Floats, Bools]:
-        """The terms that count, with their confidence and whether they are right."""
+    def ranked(self, networks: Networks) -> tuple[Floats, Bools]:
+        """For the terms that count, their confidence and whether they are right."""
         scored = rank_fused(self.category.corpus.index.space, self.query, 2 * _LONGEST, networks)
         places, right = self.category.judge(self.known, scored.ids)
-        return scored.ids[places], scored.confidence[places], right
+        return scored.confidence[places], right
 
 
 def labelled_rows(
@@ -94,8 +96,10 @@ def fit_stage(stage: str, trials: list[Trial], held_out: list[Networks]) -> Netw
 
 def reviewed(trial: Trial, errors: int, networks: Networks) -> Trial | None:
     """The trial after an editor has judged its ranking down to this many errors."""
-    ids, _, right = trial.ranked(networks)
-    wrong = np.flatnonzero(~right)[:errors]
+    candidates, ids, first = shortlist(trial.category.corpus.index.space, trial.query, 0)
+    ids = ids[np.argsort(-networks["seeds"](seed_signals(candidates, first), len(ids)))]
+    places, right = trial.category.judge(trial.known, ids)
+    ids, wrong = ids[places], np.flatnonzero(~right)[:errors]
     if not len(wrong):
         return None
     accepted = ids[: wrong[-1]][right[: wrong[-1]]]
@@ -105,7 +109,7 @@ def reviewed(trial: Trial, errors: int, networks: Networks) -> Trial | None:
 
 def measures(trial: Trial, networks: Networks) -> dict[str, float]:
     """R-precision, and F1 at the suggested, the best and some fixed lengths."""
-    _, confidence, right = trial.ranked(networks)
+    confidence, right = trial.ranked(networks)
     wanted = trial.category.wanted(trial.known)
     f1 = np.append(0, 2 * np.cumsum(right) / (np.arange(1, len(right) + 1) + wanted))
     cutoff = suggest_cutoff(confidence[:_LONGEST])
@@ -131,11 +135,14 @@ def main(workspace: str, *sources: str) -> None:
             given += [Trial(category, f"{label} {name}", query) for name, query in category.given()]
 
     held_out: list[Networks] = [{} for _ in range(FOLDS)]
-    final = {stage: fit_stage(stage, trials, held_out) for stage in ("seeds", "crowd")}
-    report(given + trials[::3], held_out)
-    pairs = zip(trials[::2], np.resize(_ERRORS, len(trials)), strict=False)
-    judged = (reviewed(trial, errors, held_out[trial.fold]) for trial, errors in pairs)
-    final["feedback"] = fit_stage("feedback", [trial for trial in judged if trial], held_out)
+    final = {"seeds": fit_stage("seeds", trials, held_out)}
+    # The first network plays the ranker that the editor reviews, so that the second is also
+    # fitted on queries with many accepted terms.
+    pairs = zip(trials[::2], cycle(_ERRORS))
+    judged = [found for t, errors in pairs if (found := reviewed(t, errors, held_out[t.fold]))]
+    final["crowd"] = fit_stage("crowd", trials + judged, held_out)
+    final["feedback"] = fit_stage("feedback", judged, held_out)
+    report(given + trials[::4], held_out)
 
     stored = {
         stage: {

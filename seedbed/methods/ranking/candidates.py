@@ -11,9 +11,10 @@ from seedbed.methods.features.view import View
 from seedbed.methods.ranking.first_pass import summarise
 from seedbed.methods.ranking.space import Examples, Space
 
-# The views pairs and documents find candidates well, but add nothing in ordering them.
+# The view documents helps to find candidates, but adds nothing in ordering them.
 _VIEWS = (
     "words",
+    "pairs",
     "frames",
     "neighbours",
     "siblings",

@@ -7,14 +7,14 @@ import numpy as np
 from seedbed.methods.arrays import Floats, Ints, top_indices
 from seedbed.methods.ranking.candidates import Candidates, gather_candidates
 from seedbed.methods.ranking.first_pass import first_pass
-from seedbed.methods.ranking.learning import feedback_signals
+from seedbed.methods.ranking.learning import feedback_signals, rejection_penalty
 from seedbed.methods.ranking.network import Network, Signals, chances, fitted_networks
 from seedbed.methods.ranking.repeats import favour_main_names
 from seedbed.methods.ranking.signals import crowd_signals, seed_signals
 from seedbed.methods.ranking.space import Examples, Query, Scored, Space
 
 CANDIDATES = 800
-_MOST_EXAMPLES = 250
+_MOST_EXAMPLES = 160
 
 
 def rank_fused(
@@ -27,7 +27,10 @@ def rank_fused(
     if not size:
         return Scored(ids, first, first)
     *_, (last, signals) = stages(candidates, first[:size], query.rejected, networks)
-    logits = favour_main_names(candidates, networks[last](signals, size))
+    logits = networks[last](signals, size)
+    if len(query.rejected):
+        logits -= rejection_penalty(signals)
+    logits = favour_main_names(candidates, logits)
 
     order = np.argsort(-logits, kind="stable")
     # The rest follow in the order of the first pass, so a short result is a prefix of a long one.
@@ -72,4 +75,5 @@ def _examples(space: Space, query: Query) -> tuple[Examples, Floats]:
 
 
 def _thinned(values: Ints) -> Ints:
-    return values[:: max(1, -(-len(values) // _MOST_EXAMPLES))]
+    count = min(len(values), _MOST_EXAMPLES)
+    return values[np.arange(count) * len(values) // max(count, 1)]

@@ -1,50 +1,42 @@
 """Learn what sets the rejected terms apart from the examples."""
 
 import numpy as np
-from scipy.sparse import vstack
+from scipy.sparse import csr_array, vstack
 
-from seedbed.methods.arrays import Floats, Ints
-from seedbed.methods.ranking.candidates import Candidates, by_rarity
+from seedbed.methods.arrays import Floats, Ints, find_sorted
+from seedbed.methods.ranking.candidates import Candidates, CandidateView, by_rarity, row_sums
 from seedbed.methods.ranking.network import Signals
 from seedbed.methods.ranking.space import Examples
 
 _FEATURE_RIDGE = 0.1
 _TRAIT_RIDGE = 0.5
+_TRUST = 0.7
 
 
 def feedback_signals(candidates: Candidates, rejected: Examples, logits: Floats) -> Signals:
-    """Each candidate's side of the line between the examples and the rejected terms."""
-    examples, terms = candidates.examples, candidates.space.terms
-    targets = np.concatenate([np.ones(len(examples)), -np.ones(len(rejected))])
-    judged = {
-        name: vstack([view.examples, by_rarity(view.view, rejected.rows[name])], "csr")
-        for name, view in candidates.views.items()
-    }
-    kernels = {name: (rows @ rows.T).toarray() for name, rows in judged.items()}
-    units = {name: len(kernels) * k.diagonal().mean() or 1 for name, k in kernels.items()}
-    kernel = np.sum([kernels[name] / units[name] for name in kernels], axis=0)
-    duals = ridge(kernel, targets, _FEATURE_RIDGE).astype(np.float32)
-    side = np.sum(
-        [
-            candidates.views[name].rows @ (rows.T @ duals) / units[name]
-            for name, rows in judged.items()
-        ],
-        axis=0,
-    )
-
-    known = np.concatenate([_profile(each.traits, each.counts) for each in (examples, rejected)])
-    centre = known.mean(axis=0)
-    known -= centre
-    slopes = known.T @ ridge(known @ known.T, targets, _TRAIT_RIDGE)
-    own = _profile(terms.traits[candidates.ids], terms.counts[candidates.ids])
+    """How each candidate stands between the examples and the rejected terms."""
+    views = candidates.views
+    wrong = {name: by_rarity(view.view, rejected.rows[name]) for name, view in views.items()}
+    targets = np.concatenate([np.ones(len(candidates.examples)), -np.ones(len(rejected))])
+    side = _side(views, wrong, targets)
     return {
         "logit": logits,
-        "examples": float(np.log(len(examples))),
+        "examples": float(np.log(len(candidates.examples))),
         "rejected": float(np.log(len(rejected))),
         "side": side,
-        "side_standardised": (side - side.mean()) / (side.std() + 1e-6),
-        "side_by_traits": (own - centre) @ slopes,
+        "side_standardised": _standardised(side),
+        "side_by_traits": _side_by_traits(candidates, rejected, targets),
+        **{f"defining_{name}": _defining(view, wrong[name]) for name, view in views.items()},
     }
+
+
+def rejection_penalty(signals: Signals) -> Floats:
+    """Log odds to take from the candidates on the rejected terms' side.
+
+    The network was fitted on a simulated editor, who also rejects every true member that a gold
+    list lacks. A person's rejection deserves more trust than that.
+    """
+    return np.asarray(-_TRUST * np.minimum(signals["side_standardised"], 0))
 
 
 def ridge(kernel: Floats, targets: Floats, penalty: float) -> Floats:
@@ -59,5 +51,56 @@ def ridge(kernel: Floats, targets: Floats, penalty: float) -> Floats:
     return np.linalg.solve(system, np.append(targets, 0))[:size]
 
 
-def _profile(traits: Floats, counts: Ints) -> Floats:
-    return np.column_stack([np.sqrt(traits, dtype=np.float32), np.log(counts) / 8])
+def _side(views: dict[str, CandidateView], wrong: dict[str, csr_array], targets: Floats) -> Floats:
+    """Ridge regression on all features, with each view counting the same."""
+    judged = {name: vstack([view.examples, wrong[name]], "csr") for name, view in views.items()}
+    kernels = {name: (rows @ rows.T).toarray() for name, rows in judged.items()}
+    units = {name: len(views) * k.diagonal().mean() or 1 for name, k in kernels.items()}
+    kernel = np.sum([kernels[name] / units[name] for name in views], axis=0)
+    duals = ridge(kernel, targets, _FEATURE_RIDGE).astype(np.float32)
+    sides = [view.rows @ (judged[name].T @ duals) / units[name] for name, view in views.items()]
+    return np.asarray(np.sum(sides, axis=0))
+
+
+def _side_by_traits(candidates: Candidates, rejected: Examples, targets: Floats) -> Floats:
+    """Ridge regression on traits and frequency, which catches plurals or codes as a class."""
+
+    def described(traits: Floats, counts: Ints) -> Floats:
+        return np.column_stack([np.sqrt(traits, dtype=np.float32), np.log(counts) / 8])
+
+    judged = np.concatenate(
+        [described(e.traits, e.counts) for e in (candidates.examples, rejected)]
+    )
+    centre = judged.mean(axis=0)
+    judged -= centre
+    slopes = judged.T @ ridge(judged @ judged.T, targets, _TRAIT_RIDGE)
+    terms, ids = candidates.space.terms, candidates.ids
+    return np.asarray((described(terms.traits[ids], terms.counts[ids]) - centre) @ slopes)
+
+
+def _defining(view: CandidateView, wrong: csr_array) -> Floats:
+    """How far each candidate has the features that the examples have and the rejected lack.
+
+    One such feature ("___ County") is lost among the hundreds that a regression weighs.
+    """
+    features, means, right_share = view.profile
+    rights, wrongs = view.examples.shape[0], wrong.shape[0]
+    places = find_sorted(features, wrong.indices) + 1
+    wrong_share, wrong_means = (
+        np.bincount(places, values, len(features) + 1)[1:] / wrongs for values in (None, wrong.data)
+    )
+    # The z statistic for a difference of two proportions.
+    pooled = (right_share * rights + wrong_share * wrongs) / (rights + wrongs)
+    variance = (pooled * (1 - pooled) + 0.02) * (1 / rights + 1 / wrongs)
+    z = (right_share - wrong_share) / np.sqrt(variance)
+    telling = ((z - 1).clip(0) * right_share * means / (means + wrong_means)) ** 2
+    telling *= right_share * rights > 1.5
+
+    vector = np.zeros(view.rows.shape[1], np.float32)
+    vector[features] = telling * np.sqrt(means / right_share / view.view.rarity[features])
+    held = row_sums(view.rows, vector[view.rows.indices]) / np.sqrt(np.diff(view.rows.indptr) + 30)
+    return np.asarray(np.arcsinh(_standardised(held)) * np.log1p(np.sort(telling)[-3:].sum()))
+
+
+def _standardised(values: Floats) -> Floats:
+    return np.asarray((values - values.mean()) / (values.std() + 1e-9))
