@@ -9,10 +9,10 @@ from seedbed.methods.arrays import Bools, Floats, Ints
 from seedbed.methods.ranking.centroid import CONTEXT_VIEWS, centroid, context_vectors
 from seedbed.methods.ranking.space import Examples, Query, Space
 
-# `benchmarks/papers.py tune` prints what other values give.
-SIM_THRESHOLD = 0.3
+# `benchmarks/papers.py thresholds` prints what other values give.
+SIM_THRESHOLD = 0.4
 FMM_THRESHOLD = 0.01
-REJECTED_WEIGHT = 0.25
+REJECTED_WEIGHT = 0.5
 
 
 def resembles_errors(space: Space, errors: Ints, threshold: float) -> Bools:
