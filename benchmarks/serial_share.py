@@ -1,8 +1,9 @@
-"""Measure how much of a build no cluster can spread: the longest part of each stage.
+"""Measure how much of a build no cluster can spread.
 
     python benchmarks/serial_share.py PATH...
 
-Parts run one at a time, in a temporary workspace, and are timed in CPU seconds.
+Parts run one at a time, in a temporary workspace, and are timed in CPU seconds. A stage with a part
+for each shard spreads over any number of workers. Of each other stage, the longest part is serial.
 """
 
 import argparse
@@ -11,10 +12,12 @@ import time
 
 from seedbed.api import indexing
 from seedbed.api.index import Index
+from seedbed.api.stages import pipeline
 from seedbed.options.indexing import IndexOptions
 from seedbed.storage.layout import Layout
 
 BILLION = 10**9
+SHARDED = {stage.name for stage in pipeline.STAGES if stage.parts is pipeline.each_shard}
 
 
 def cpu_seconds(build: indexing.Build, stage: str, part: int) -> float:
@@ -36,7 +39,8 @@ def main() -> None:
             for stage in indexing.STAGE_LABELS:
                 parts = range(indexing.count_parts(build, stage))
                 seconds = [cpu_seconds(build, stage, part) for part in parts]
-                total, serial = total + sum(seconds), serial + max(seconds)
+                total += sum(seconds)
+                serial += 0 if stage in SHARDED else max(seconds)
                 print(f"{stage:<14}{len(parts):>6}{sum(seconds):>8.1f}{max(seconds):>9.1f}")
             index = build.work / "index"
             words = Index(index).summary.words

@@ -1,7 +1,6 @@
 """The decorators that make a function a Prefect task: `step`, and `cached_step`."""
 
 import errno
-import functools
 import hashlib
 import json
 from collections.abc import Callable
@@ -13,8 +12,8 @@ from prefect import State, Task
 from prefect.cache_policies import NO_CACHE
 from prefect.utilities.callables import get_call_parameters
 
-import seedbed
 from seedbed.errors import SeedbedError
+from seedbed.storage.code import code_version
 from seedbed.tasks.context import workspace
 
 P = ParamSpec("P")
@@ -113,12 +112,6 @@ def _may_pass(task: Any, task_run: Any, state: State[Any]) -> bool:
     return not isinstance(error, SeedbedError)
 
 
-@functools.cache
 def code_digest() -> str:
-    """Changes with any algorithm, helper or fitted model, with no version number to remember."""
-    digest = hashlib.sha256()
-    for package in ("api", "methods", "options"):
-        for file in sorted((Path(seedbed.__file__).parent / package).rglob("*.*")):
-            if file.suffix != ".pyc" and file.is_file():
-                digest.update(file.read_bytes())
-    return digest.hexdigest()
+    """Changes with any algorithm, helper or fitted model."""
+    return code_version("api", "methods", "options", "storage", "tasks")

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict
 
 from seedbed.errors import SeedbedError
 from seedbed.storage import atomic
+from seedbed.storage.code import code_version
 from seedbed.storage.layout import Layout
 from seedbed.storage.sources.finding import (
     HIDDEN,
@@ -25,8 +26,8 @@ from seedbed.storage.sources.finding import (
 )
 from seedbed.storage.sources.formats import FORMATS
 
-READER_VERSION = 1
-"""Raise this with any change to the text that a file gives. It is part of every cache key."""
+READER_VERSION = code_version("storage/sources")
+"""Part of every cache key, since other code may get other text from a file."""
 
 SETTLED_NS = 3_000_000_000
 """A file younger than this could change again within the same tick of a coarse clock."""

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,7 @@ from seedbed import SeedbedError, SeedbedWarning, Workspace
 from seedbed.api import indexing
 from seedbed.api.stages import pipeline
 from seedbed.options.indexing import IndexOptions
-from seedbed.storage import indexes
+from seedbed.storage import code, indexes
 
 
 @pytest.fixture
@@ -34,6 +35,32 @@ def test_the_key_follows_whatever_changes_the_result(workspace, texts, monkeypat
     monkeypatch.setattr(pipeline, "VERSION", "next")
     keys.append(plan(workspace, texts).key)
     assert len(set(keys)) == 5
+
+
+def test_the_key_covers_every_method_that_a_build_calls(workspace, planted_files):
+    build, called = plan(workspace, planted_files), set()
+    with indexing.building(build):
+        sys.setprofile(lambda frame, *_: called.add(frame.f_code))
+        try:
+            for stage in indexing.STAGE_LABELS:
+                for part in range(indexing.count_parts(build, stage)):
+                    indexing.run_stage(build, stage, part)
+        finally:
+            sys.setprofile(None)
+    files = {Path(each.co_filename).resolve() for each in called}
+    methods = files & set(code.code_files("methods"))
+    assert methods
+    assert methods <= set(code.code_files(*pipeline.CODE))
+
+
+def test_a_version_follows_source_and_data_but_not_bytecode(tmp_path, monkeypatch):
+    monkeypatch.setattr(code, "PACKAGE", tmp_path)
+    (tmp_path / "text/data").mkdir(parents=True)
+    versions = []
+    for name in ("words.py", "data/en.toml", "words.pyc"):
+        (tmp_path / "text" / name).write_text("1")
+        versions.append(code.code_version.__wrapped__("text"))
+    assert versions[0] != versions[1] == versions[2]
 
 
 def test_a_repeat_builds_and_records_nothing(workspace, planted_files, monkeypatch):
