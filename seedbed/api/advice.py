@@ -118,7 +118,7 @@ def _other_senses(
             ambiguity[place] = float(foreign.mean())
             if foreign.mean() >= _OTHER_SENSE:
                 senses[place] = texts.filter(foreign).head(_NAMED).to_list()
-    schema = {"ambiguity": pl.Float64, "other_sense": pl.List(pl.String)}
+    schema = {"ambiguity": pl.Float64(), "other_sense": pl.List(pl.String)}
     return pl.DataFrame({"ambiguity": ambiguity, "other_sense": senses}, schema)
 
 

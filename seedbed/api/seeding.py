@@ -26,16 +26,16 @@ Row = dict[str, Any]
 _MOST_NAMED = 10
 _REPORT = pl.Schema(
     {
-        "seed": pl.String,
-        "term": pl.String,
-        "count": pl.Int64,
-        "match": pl.String,
+        "seed": pl.String(),
+        "term": pl.String(),
+        "count": pl.Int64(),
+        "match": pl.String(),
         "nearest": pl.List(pl.String),
-        "prototypicality": pl.Float64,
-        "fit": pl.Float64,
-        "weight": pl.Float64,
-        "fate": pl.String,
-        "reason": pl.String,
+        "prototypicality": pl.Float64(),
+        "fit": pl.Float64(),
+        "weight": pl.Float64(),
+        "fate": pl.String(),
+        "reason": pl.String(),
     }
 )
 _UNKNOWN = {

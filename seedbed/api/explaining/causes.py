@@ -72,9 +72,9 @@ class _Inquiry:
 
     @cached_property
     def report(self) -> pl.DataFrame:
-        version = self.list.latest()
-        stored = version and self.ranker.current_report(self.list.seed_report(version.report_id))
-        return self.ranker.seed_report() if stored is None else stored
+        if (version := self.list.latest()) is None:
+            return self.ranker.seed_report()
+        return self.ranker.current_report(self.list.seed_report(version.report_id))
 
     def examples(self) -> list[str]:
         """The seeds in use and the accepted terms, as the corpus spells them, less this term."""

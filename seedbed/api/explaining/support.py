@@ -17,12 +17,12 @@ _LEAST_COSINE = 0.03
 """Any two frequent terms share a few contexts by chance. Those explain nothing."""
 SUPPORT = pl.Schema(
     {
-        "view": pl.String,
-        "context": pl.String,
-        "share": pl.Float64,
+        "view": pl.String(),
+        "context": pl.String(),
+        "share": pl.Float64(),
         "seeds": pl.List(pl.String),
-        "sentence": pl.String,
-        "source": pl.String,
+        "sentence": pl.String(),
+        "source": pl.String(),
     }
 )
 

@@ -31,7 +31,7 @@ def neighbours(space: Space, seeds: Examples, place: int, count: int) -> Ints:
     ids = top_indices(scores, 3 * count)
     compound = (own >= 0) & ((terms.prefixes[ids] == own) | (terms.suffixes[ids] == own))
     new = is_new(terms, ids, seeds.ids[seeds.ids >= 0])
-    return ids[new & ~compound & (scores[ids] > 0)][:count]
+    return np.asarray(ids[new & ~compound & (scores[ids] > 0)][:count])
 
 
 def foreign(model: LikenessModel, neighbours: Examples, others: Examples, listed: Bools) -> Bools:
@@ -41,7 +41,7 @@ def foreign(model: LikenessModel, neighbours: Examples, others: Examples, listed
     """
     likeness = model.likeness(others.join(neighbours), np.arange(len(others)))
     among = likeness[np.triu_indices(len(others), 1)]
-    usual = min(np.median(among), _ALIKE) if len(among) else _ALIKE
+    usual = min(float(np.median(among)), _ALIKE) if len(among) else _ALIKE
     gaps = usual - np.median(likeness[len(others) :], axis=1)
     return np.asarray(gaps > np.where(listed, _FAR_LESS, _LESS))
 
@@ -90,6 +90,6 @@ def groups(likeness: Floats) -> list[Ints]:
     labels = fcluster(tree, pairs.max() - _APART, "distance")
     clusters = [np.flatnonzero(labels == label) for label in dict.fromkeys(labels)]
     sized = [places for places in clusters if len(places) > max(1, len(likeness) // 10)]
-    tight = [places for places in sized if tightness(likeness, places) > _TIGHT]
+    tight: list[Ints] = [places for places in sized if tightness(likeness, places) > _TIGHT]
     tight.sort(key=lambda places: (-len(places), -tightness(likeness, places)))
     return tight if len(tight) > 1 else []

@@ -47,7 +47,7 @@ def average_link(similarity: Floats, clusters: int) -> Ints:
     if len(similarity) <= clusters:
         return np.arange(len(similarity))
     distances = similarity.max() - similarity[np.triu_indices(len(similarity), 1)]
-    return np.asarray(cut_tree(linkage(distances.astype(float), "average"), clusters).ravel())
+    return np.asarray(cut_tree(linkage(distances.astype(float), "average"), [clusters]).ravel())
 
 
 def tightness(similarity: Floats, places: Ints) -> float:
