@@ -2,11 +2,10 @@
 
 import hashlib
 from functools import cache
+from importlib import resources
 from pathlib import Path
 
-import seedbed
-
-PACKAGE = Path(seedbed.__file__).parent
+PACKAGE = Path(str(resources.files("seedbed")))
 
 _SUFFIXES = {".py", ".json", ".toml"}
 
