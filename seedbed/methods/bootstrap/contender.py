@@ -84,15 +84,16 @@ class Contender:
         return ~np.isin(terms.families, terms.families[plain.ids[plain.scores > edge - _SLACK]])
 
     def _rank(self, admitted: Ints) -> Scored:
-        """Learn from the earliest terms and an even sample of the rest."""
-        shown = np.concatenate([admitted[:100], admitted[100 :: max(1, len(admitted) // 50)]])
-        weights = np.full(len(shown), min(1, _ADMITTED_WEIGHT / len(shown)))
+        """Learn from the earliest terms and an even sample of the rest, and rank none of them."""
+        shown = np.zeros(len(admitted))
+        shown[:100] = shown[100 :: max(1, len(admitted) // 50)] = 1
+        weights = shown * min(1, _ADMITTED_WEIGHT / shown.sum())
         query = replace(
             self._query,
-            seeds=self._query.seeds.join(self._space.examples(shown)),
+            seeds=self._query.seeds.join(self._space.examples(admitted)),
             weights=np.concatenate([self._query.weights, weights]),
         )
-        return rank_fused(self._space, query, CANDIDATES + len(admitted))
+        return rank_fused(self._space, query, CANDIDATES)
 
 
 def find_cliff(odds: Floats) -> float | None:
