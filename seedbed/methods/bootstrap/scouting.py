@@ -74,9 +74,9 @@ class Scout:
         # The cluster lies on the border, and may hold true members. Seed from the far side.
         margins = rival.likeness(rows)[:, 0] - self._centres.likeness(rows).max(axis=1)
         margins[self._held[terms]] = 0
-        seeds = terms[top_indices(margins, min(_CLUSTER, np.count_nonzero(margins > 0)))]
-        if len(seeds) < _CLUSTER:
+        if np.count_nonzero(margins > 0) < _CLUSTER:
             return None, rival
+        seeds = terms[top_indices(margins, _CLUSTER)]
         self._found.append(middle)
         self._held |= np.isin(space.terms.families, space.terms.families[seeds])
         return sorted(seeds.tolist()), rival
