@@ -40,7 +40,7 @@ def crowd_signals(candidates: Candidates, logits: Floats) -> Signals:
     belief = chances(logits)
     leaders = top_indices(logits, 10)
     votes = (belief**2 / (np.mean(belief[leaders[:5]] ** 2) + 1e-12)).astype(np.float32)
-    signals: Signals = {"logit": logits, "size": float(np.log1p(belief.sum()))}
+    signals: Signals = {}
     known = candidates.weights.sum()
     usual = (votes.sum() + known) / (len(votes) + known)
     for name, view in candidates.views.items():
