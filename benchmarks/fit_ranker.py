@@ -142,7 +142,7 @@ def main(workspace: str, *sources: str) -> None:
     judged = [found for t, errors in pairs if (found := reviewed(t, errors, held_out[t.fold]))]
     final["crowd"] = fit_stage("crowd", trials + judged, held_out)
     final["feedback"] = fit_stage("feedback", judged, held_out)
-    report(given + trials[::4], held_out)
+    report(given + trials[::3], held_out)
 
     stored = {
         stage: {

@@ -6,9 +6,9 @@ from seedbed.methods.arrays import Bools, Floats
 from seedbed.methods.ranking.network import Network, chances
 
 _HIDDEN = 16
-_STEPS = 4000
+_STEPS = 6000
 _BATCH = 512
-_DECAY = 1e-3
+_DECAY = 1.5e-3
 
 
 def fit_network(signals: list[str], table: Floats, right: Bools, weights: Floats) -> Network:

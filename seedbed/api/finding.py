@@ -14,13 +14,15 @@ from seedbed.methods.text.search import Occurrences, find_phrases
 
 _MOST_SUGGESTIONS = 20
 _MOST_REMEMBERED = 200_000
-_MATCHES = {
-    "text": pl.String,
-    "term": pl.String,
-    "count": pl.Int64,
-    "match": pl.String,
-    "nearest": pl.List(pl.String),
-}
+_MATCHES = pl.Schema(
+    {
+        "text": pl.String,
+        "term": pl.String,
+        "count": pl.Int64,
+        "match": pl.String,
+        "nearest": pl.List(pl.String),
+    }
+)
 
 
 def as_texts(texts: Iterable[str], what: str) -> list[str]:

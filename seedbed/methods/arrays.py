@@ -47,16 +47,19 @@ def shifted(values: NDArray[Any], by: int, fill: int = 0) -> NDArray[Any]:
     return out
 
 
+def group_bests(scores: Floats, groups: int) -> Floats:
+    """The best score in each of some interleaved groups, or all the scores if they are few."""
+    if len(scores) < 4 * groups:
+        return scores
+    return np.asarray(scores[: len(scores) // groups * groups].reshape(-1, groups).max(axis=0))
+
+
 def top_indices(scores: Floats, count: int) -> Ints:
     """The places of the `count` highest scores, best first. Ties go to the earlier place."""
     if count <= 0:
         return np.empty(0, np.intp)
-    groups = max(4 * count, 1024)
-    if len(scores) >= 4 * groups:
-        # The best of each group gives a lower bound, far faster than a partition of all scores.
-        bests = scores[: len(scores) // groups * groups].reshape(-1, groups).max(axis=0)
-    else:
-        bests = scores
+    # This gives a lower bound far faster than a partition of all the scores does.
+    bests = group_bests(scores, max(4 * count, 1024))
     bound = np.partition(bests, -count)[-count] if count < len(scores) else -np.inf
     above = np.flatnonzero(scores > bound)
     places = above[np.argsort(-scores[above], kind="stable")[:count]]

@@ -41,7 +41,9 @@ def match_terms(
     ids, exact = np.full(len(typed), -1), [False] * len(typed)
     guesses = [(place, 0, text) for place, text in enumerate(typed)]
     for _ in range(2):
-        places, rows = variants.with_keys(fold_all(pl.Series([g[2] for g in guesses], dtype=str)))
+        places, rows = variants.with_keys(
+            fold_all(pl.Series([g[2] for g in guesses], dtype=pl.String))
+        )
         found = variants.rows[rows]
         candidates = []
         for guess, variant, term in zip(places, found["variant"], found["term"], strict=True):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import log
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from seedbed.methods.arrays import top_indices
 from seedbed.methods.features.keys import pack
 from seedbed.methods.features.view import make_view
 from seedbed.methods.features.weights import WEIGHT_STEP, discounted_pmi, prune, weigh
-from seedbed.methods.ranking.candidates import CandidateView
+from seedbed.methods.ranking.candidates import CandidateView, by_rarity
 from seedbed.methods.ranking.cutoff import suggest_cutoff
 from seedbed.methods.ranking.first_pass import profile
 from seedbed.methods.ranking.learning import ridge
@@ -79,8 +80,11 @@ def test_support_and_matches_equal_dense_products():
     rows = random_array((30, 50), density=0.1, format="csr", dtype=np.float32, rng=1)
     examples = random_array((5, 50), density=0.3, format="csr", dtype=np.float32, rng=2)
     weights, votes = np.array([1, 0.5, 1, 0.2, 1]), np.linspace(0, 1, 30, dtype=np.float32)
-    view = CandidateView(None, rows, examples, weights)
-    among, to_examples = (rows @ rows.T).toarray(), (rows @ examples.T).toarray() * weights
+    rarity, scales = np.linspace(0.2, 1, 50, dtype=np.float32), votes[::-1] + 1
+    stored = SimpleNamespace(rarity=rarity, squared_rarity=rarity**2)
+    view = CandidateView(stored, rows, scales, by_rarity(stored, examples), weights, np.zeros(60))
+    dense = rows.toarray() * rarity * scales[:, None]
+    among, to_examples = dense @ dense.T, dense @ (examples.toarray() * rarity).T * weights
     np.fill_diagonal(among, 0)
     assert view.support(votes) == pytest.approx(among @ votes + to_examples.sum(1), abs=1e-5)
     groups = [to_examples[:, 0::2].sum(1), to_examples[:, 1::2].sum(1)]

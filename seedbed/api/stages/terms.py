@@ -76,9 +76,9 @@ def settle_terms(job: Job, _: int) -> None:
     of_spelling = spellings["term"].to_numpy()
 
     main = spellings.filter("main")
-    outer = (main[column].to_numpy() for column in ("first", "last"))
+    first, last = (main[column].to_numpy() for column in ("first", "last"))
     several = (main["length"] > 1).to_numpy()
-    form = observe_form(main["term"].to_numpy(), main["variant"], *outer, several)
+    form = observe_form(main["term"].to_numpy(), main["variant"], first, last, several)
     keys, inner = unpack(table.compounds)
     known = of_spelling[inner] >= 0
     compounds = keys[known] << np.uint64(TERM_BITS) | of_spelling[inner[known]].astype(np.uint64)

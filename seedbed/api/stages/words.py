@@ -73,11 +73,14 @@ def build_vocabulary(job: Job, _: int) -> None:
     words = int(vocabulary.counts[has(vocabulary.traits, Is.CONTENT | Is.STOP | Is.VERB)].sum())
     _check_usable(job.corpus, vocabulary, words)
 
-    numbering = pl.Enum(vocabulary.words)
+    # A cast to an Enum would build its table of all the words again for each shard.
+    hashes = vocabulary.words.hash().to_numpy()
+    by_hash = np.argsort(hashes).astype(np.int32)
+    hashes = hashes[by_hash]
     offsets = [0]
     for shard in job.shards:
         tokens = load_bundle(job.part("tokens", shard), ShardTokens)
-        ids = tokens.words["word"].cast(numbering).to_physical().cast(pl.Int32).to_numpy()
+        ids = by_hash[np.searchsorted(hashes, tokens.words["word"].hash().to_numpy())]
         save_bundle(job.part("word_ids", shard), WordIds(ids))
         offsets.append(offsets[-1] + len(tokens.ids))
     defined = [load_bundle(job.part("abbreviations", shard), Abbreviations) for shard in job.shards]

@@ -76,7 +76,7 @@ def pack(view: str, tag: int, terms: Ints, *parts: Ints) -> Keys:
         spill |= part >> min(bits, 8 * part.itemsize - 1)
     keys <<= TERM_BITS
     keys |= terms
-    return keys[spill == 0].view(np.uint64)
+    return np.asarray(keys[spill == 0].view(np.uint64))
 
 
 def unpack(observations: Keys) -> tuple[Keys, Ints]:

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from seedbed.methods.arrays import Ints, Keys
+from seedbed.methods.arrays import Bools, Ints, Keys
 from seedbed.methods.features.keys import pack
 
 
-def observe_form(terms: Ints, texts: pl.Series, first: Ints, last: Ints, several: Ints) -> Keys:
+def observe_form(terms: Ints, texts: pl.Series, first: Ints, last: Ints, several: Bools) -> Keys:
     """The form of each term. `first` and `last` are context ids of its outer words."""
     lower = texts.str.to_lowercase()
     shape = texts

@@ -87,7 +87,8 @@ def weigh_phrases(observations: Keys, view: View, first_id: int, count: int) -> 
     own = terms >= first_id
     rows, joint, features = terms[own] - first_id, joint[own], find_sorted(view.keys, keys[own])
     totals = np.bincount(rows, joint, count).astype(np.int64)
-    rows, joint, features = (values[features >= 0] for values in (rows, joint, features))
+    known = features >= 0
+    rows, joint, features = rows[known], joint[known], features[known]
     weights = discounted_pmi(joint, view.feature_totals[features], totals[rows], view.total)
     weights = np.maximum(weights, 1e-6)
     weights /= np.sqrt(np.bincount(rows, weights**2, count))[rows]

@@ -41,7 +41,11 @@ class View:
     @cached_property
     def rarity(self) -> Floats:
         """For each feature, the number of terms that have it, to the power -1/4."""
-        return np.asarray(1 / np.sqrt(np.sqrt(np.diff(self.feature_starts), dtype=np.float32)))
+        return np.sqrt(self.squared_rarity)
+
+    @cached_property
+    def squared_rarity(self) -> Floats:
+        return np.asarray(1 / np.sqrt(np.diff(self.feature_starts), dtype=np.float32))
 
     def rows(self, terms: Ints, scales: Floats) -> csr_array:
         """The terms' rows, each multiplied by its scale."""
@@ -66,7 +70,8 @@ def make_view(counts: FeatureCounts, terms: int, total: int, searched: bool = Tr
     width = np.int32 if len(counts.terms) < 2**31 else np.int64
     starts = np.concatenate([[0], np.cumsum(counts.sizes)]).astype(width)
     shape = (len(counts.keys), terms)
-    by_feature = csr_array((counts.weights, counts.terms.astype(width, copy=False), starts), shape)
+    columns = counts.terms.astype(width, copy=False)
+    by_feature = csr_array((np.asarray(counts.weights, np.uint8), columns, starts), shape)
     by_term = by_feature.tocsc()
     squares = np.bincount(counts.terms, np.square(counts.weights, dtype=np.float32), terms)
     return View(

@@ -96,4 +96,4 @@ def _grades(part: FeatureCounts) -> Ints:
     importance = np.repeat(np.log2(part.sizes, dtype=np.float32), part.sizes)
     importance *= part.weights
     importance *= part.counts
-    return np.clip(8 * np.log2(importance) - 32, 0, _GRADES - 1).astype(np.uint8)
+    return np.asarray(np.clip(8 * np.log2(importance) - 32, 0, _GRADES - 1), np.uint8)

@@ -1,10 +1,11 @@
 """The terms that the second pass compares closely, and their likeness in each view."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from seedbed.methods.arrays import Floats, Ints
 from seedbed.methods.features.view import View
@@ -27,13 +28,22 @@ _VIEWS = (
 
 @dataclass(frozen=True)
 class CandidateView:
-    """One view of the candidates and the examples, with rare features weighted up."""
+    """One view of the candidates and the examples.
+
+    Two rows' likeness is their product, with every feature weighted by its rarity on both sides.
+    The candidates' rows are large, so their scales and rarities go into the vectors instead.
+    """
 
     view: View
     rows: csr_array
+    """The candidates' weights, as stored."""
+    scales: Floats
     examples: csr_array
+    """The examples' unit rows, times rarity."""
     weights: Floats
     """The weight of each example."""
+    zeros: Floats
+    """Room for a vector, which the views share: fresh memory costs more than the products do."""
 
     @cached_property
     def profile(self) -> tuple[Ints, Floats, Floats]:
@@ -43,38 +53,49 @@ class CandidateView:
     @cached_property
     def crowding(self) -> Floats:
         """Each candidate's summed likeness to all the others and to the examples."""
-        return self.support(np.ones(self.rows.shape[0], np.float32))
+        return self.support(np.ones(len(self.scales), np.float32))
 
-    def match(self, strength: Floats) -> Floats:
-        """Each candidate's product with a vector over the features of `profile`."""
-        vector = np.zeros(self.rows.shape[1], np.float32)
-        vector[self.profile[0]] = strength
-        return np.asarray(self.rows @ vector)
+    def match(self, features: Ints, values: Floats) -> Floats:
+        """Each candidate's likeness to a sparse vector. Values of one feature add up."""
+        return self._times(self.rows, features, values * self.view.rarity[features]) * self.scales
+
+    def count(self, features: Ints, values: Floats) -> Floats:
+        """For each candidate, the sum of the values of the features it has. -1 is no feature."""
+        held = with_values(self.rows, np.ones_like(self.rows.data))
+        return self._times(held, features[features >= 0], values[features >= 0])
 
     def match_groups(self, count: int) -> Floats:
         """Each candidate's summed likeness to each of `count` interleaved groups of examples."""
-        sizes = np.diff(self.examples.indptr)
+        features, sizes = self.examples.indices, np.diff(self.examples.indptr)
         groups = np.repeat(np.arange(len(sizes)) % count, sizes)
-        values = self.examples.data * np.repeat(self.weights.astype(np.float32), sizes)
-        vectors = np.zeros((count, self.rows.shape[1]), np.float32)
-        np.add.at(vectors.ravel(), groups * vectors.shape[1] + self.examples.indices, values)
-        return np.array([self.rows @ vector for vector in vectors])
+        values = self.examples.data * np.repeat(self.weights, sizes)
+        members = (groups == group for group in range(count))
+        return np.array([self.match(features[own], values[own]) for own in members])
 
     def support(self, votes: Floats) -> Floats:
         """Each candidate's likeness to the examples and the other candidates, times their votes."""
-        vector = self._columns @ votes
+        vector = self._columns @ (votes * self.scales)
+        vector *= self.view.squared_rarity
         features, means, _ = self.profile
-        vector[features] += means * self.weights.sum()
-        return np.maximum(self.rows @ vector - votes * self._squares, 0)
+        vector[features] += means * self.weights.sum() * self.view.rarity[features]
+        return np.asarray(self.rows @ vector * self.scales - votes * self._squares).clip(0)
+
+    def _times(self, rows: csr_array, features: Ints, values: Floats) -> Floats:
+        vector = self.zeros[: rows.shape[1]]
+        np.add.at(vector, features, values.astype(np.float32))
+        products = rows @ vector
+        vector[features] = 0
+        return np.asarray(products)
 
     @cached_property
-    def _columns(self) -> csr_array:
-        return self.rows.T  # type: ignore[return-value]
+    def _columns(self) -> csc_array:
+        return self.rows.T
 
     @cached_property
     def _squares(self) -> Floats:
         """Each candidate's likeness to itself."""
-        return row_sums(self.rows, np.square(self.rows.data))
+        squared = with_values(self.rows, np.square(self.rows.data))
+        return np.asarray(squared @ self.view.squared_rarity * self.scales**2)
 
 
 @dataclass(frozen=True)
@@ -85,15 +106,19 @@ class Candidates:
     weights: Floats
     views: dict[str, CandidateView]
 
+    @cached_property
+    def everyone(self) -> Ints:
+        """The ids of the candidates, and then of the examples."""
+        return np.concatenate([self.ids, self.examples.ids])
+
     def places(self, ids: Ints) -> Ints:
-        """The place of each term among the candidates and then the examples, or else -1."""
+        """The place of each term in `everyone`, or else -1."""
         return self._places[ids]
 
     @cached_property
     def _places(self) -> Ints:
         places = np.full(len(self.space.terms.counts) + 1, -1, np.int16)
-        everyone = np.concatenate([self.ids, self.examples.ids])
-        places[everyone] = np.arange(len(everyone))
+        places[self.everyone] = np.arange(len(self.everyone))
         places[-1] = -1
         return places
 
@@ -101,23 +126,22 @@ class Candidates:
 def gather_candidates(space: Space, ids: Ints, examples: Examples, weights: Floats) -> Candidates:
     """Fetch the rows of these terms."""
     views = {}
+    zeros = np.zeros(max(len(space.views[name].keys) for name in _VIEWS), np.float32)
     for name in _VIEWS:
         view = space.views[name]
-        rows = view.rows(ids, space.damped_scales[name][ids])
-        rows.data *= view.rarity.take(rows.indices)
-        views[name] = CandidateView(view, rows, by_rarity(view, examples.rows[name]), weights)
+        rows, own = view.term_features[ids], by_rarity(view, examples.rows[name])
+        rows.data = rows.data.astype(np.float32)
+        views[name] = CandidateView(view, rows, space.damped_scales[name][ids], own, weights, zeros)
     return Candidates(space, ids, examples, weights, views)
 
 
 def by_rarity(view: View, rows: csr_array) -> csr_array:
     """The rows with rare features weighted up."""
-    weighted = rows.data.astype(np.float32) * view.rarity.take(rows.indices)
-    return csr_array((weighted, rows.indices, rows.indptr), rows.shape)
+    return with_values(rows, rows.data.astype(np.float32) * view.rarity[rows.indices])
 
 
-def row_sums(rows: csr_array, values: Floats) -> Floats:
-    """For each row, the sum of `values`, which has one number for each stored entry."""
-    filled = np.flatnonzero(np.diff(rows.indptr))
-    sums = np.zeros(rows.shape[0], np.float32)
-    sums[filled] = np.add.reduceat(values, rows.indptr[filled])
-    return sums
+def with_values(rows: csr_array, values: Floats) -> csr_array:
+    """The same entries with other values. The constructor would check them all again."""
+    changed = copy(rows)
+    changed.data = values
+    return changed

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array
 
-from seedbed.methods.arrays import Floats, Ints, run_starts, top_indices
+from seedbed.methods.arrays import Floats, Ints, group_bests, run_starts, top_indices
 from seedbed.methods.ranking.space import Examples, Space
 
 # A term that matches a view as well as its best terms do has its score multiplied by 1 + the gain.
@@ -13,7 +13,7 @@ _GAINS = {"pairs": 16, "neighbours": 10, "siblings": 16, "documents": 2, "kinds"
 _LEADER_GAINS = {"pairs": 6, "siblings": 10}
 _LEADERS = 16
 _FEATURES = 500
-_POSTINGS = 80_000
+_POSTINGS = 50_000
 
 
 def summarise(rows: csr_array, weights: Floats) -> tuple[Ints, Floats, Floats]:
@@ -40,8 +40,8 @@ def profile(rows: csr_array, weights: Floats, limit: int = _FEATURES) -> tuple[I
 
 
 def best_mean(scores: Floats) -> float:
-    """The mean of the best 30 scores: the unit that makes views comparable."""
-    return float(scores[top_indices(scores, 30)].mean())
+    """About the mean of the best 30 scores: the unit that makes views comparable."""
+    return float(np.sort(group_bests(scores, 1024))[-30:].mean())
 
 
 def first_pass(space: Space, examples: Examples, weights: Floats, known: Ints) -> Floats:

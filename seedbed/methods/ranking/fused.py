@@ -13,7 +13,7 @@ from seedbed.methods.ranking.repeats import favour_main_names
 from seedbed.methods.ranking.signals import crowd_signals, seed_signals
 from seedbed.methods.ranking.space import Examples, Query, Scored, Space
 
-CANDIDATES = 800
+CANDIDATES = 700
 _MOST_EXAMPLES = 160
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from seedbed.methods.arrays import Floats, Ints, find_sorted
-from seedbed.methods.ranking.candidates import Candidates, CandidateView, by_rarity, row_sums
+from seedbed.methods.ranking.candidates import Candidates, CandidateView, by_rarity
 from seedbed.methods.ranking.network import Signals
 from seedbed.methods.ranking.space import Examples
 
@@ -57,8 +57,12 @@ def _side(views: dict[str, CandidateView], wrong: dict[str, csr_array], targets:
     kernels = {name: (rows @ rows.T).toarray() for name, rows in judged.items()}
     units = {name: len(views) * k.diagonal().mean() or 1 for name, k in kernels.items()}
     kernel = np.sum([kernels[name] / units[name] for name in views], axis=0)
-    duals = ridge(kernel, targets, _FEATURE_RIDGE).astype(np.float32)
-    sides = [view.rows @ (judged[name].T @ duals) / units[name] for name, view in views.items()]
+    duals = ridge(kernel, targets, _FEATURE_RIDGE)
+    sides = [
+        views[name].match(rows.indices, rows.data * np.repeat(duals, np.diff(rows.indptr)))
+        / units[name]
+        for name, rows in judged.items()
+    ]
     return np.asarray(np.sum(sides, axis=0))
 
 
@@ -96,9 +100,8 @@ def _defining(view: CandidateView, wrong: csr_array) -> Floats:
     telling = ((z - 1).clip(0) * right_share * means / (means + wrong_means)) ** 2
     telling *= right_share * rights > 1.5
 
-    vector = np.zeros(view.rows.shape[1], np.float32)
-    vector[features] = telling * np.sqrt(means / right_share / view.view.rarity[features])
-    held = row_sums(view.rows, vector[view.rows.indices]) / np.sqrt(np.diff(view.rows.indptr) + 30)
+    values = telling * np.sqrt(means / right_share / view.view.rarity[features])
+    held = view.count(features, values) / np.sqrt(np.diff(view.rows.indptr) + 30)
     return np.asarray(np.arcsinh(_standardised(held)) * np.log1p(np.sort(telling)[-3:].sum()))
 
 

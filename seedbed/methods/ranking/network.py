@@ -25,9 +25,9 @@ class Network:
 
     def logits(self, table: Floats) -> Floats:
         """`table` has a row for each candidate and a column for each of `signals`."""
-        # einsum sums each row alike, where BLAS may round by the row's place and the thread count.
-        hidden = np.einsum("cs,sh->ch", table, self.weights) + self.biases
-        return np.asarray(hidden[:, 0] + np.einsum("ch,h->c", np.tanh(hidden[:, 1:]), self.outputs))
+        # Not `@`: BLAS would start threads, which spin for longer than the look-up takes.
+        hidden = np.einsum("sh,sc->hc", self.weights, table.T) + self.biases[:, None]
+        return np.asarray(hidden[0] + np.einsum("h,hc->c", self.outputs, np.tanh(hidden[1:])))
 
     def __call__(self, signals: Signals, size: int) -> Floats:
         return self.logits(tabulate(signals, self.signals, size))

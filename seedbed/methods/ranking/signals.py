@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from seedbed.methods.arrays import Floats, top_indices
+from seedbed.methods.arrays import Floats, find_sorted, top_indices
 from seedbed.methods.features.keys import payload
-from seedbed.methods.ranking.candidates import Candidates, row_sums
+from seedbed.methods.ranking.candidates import Candidates
 from seedbed.methods.ranking.first_pass import best_mean
 from seedbed.methods.ranking.network import Signals, chances
 from seedbed.methods.text.terms import TRAITS
@@ -12,6 +12,7 @@ from seedbed.methods.text.terms import TRAITS
 _MOST_EXAMPLES = 30
 """The networks were fitted with no more seeds than this."""
 _GROUPS = 4
+_CROWD_VIEWS = ("words", "frames", "neighbours", "siblings", "kinds", "compounds", "form")
 
 
 def seed_signals(candidates: Candidates, first: Floats) -> Signals:
@@ -26,7 +27,7 @@ def seed_signals(candidates: Candidates, first: Floats) -> Signals:
     for name, view in candidates.views.items():
         features, means, share = view.profile
         strength = means * share / view.view.rarity[features]
-        scores = view.match(strength)
+        scores = view.match(features, strength)
         best = best_mean(scores)
         signals[f"like_{name}"] = _relative(scores, best)
         signals[f"strength_{name}"] = float(np.sqrt(best / (np.linalg.norm(strength) + 1e-9)))
@@ -43,7 +44,8 @@ def crowd_signals(candidates: Candidates, logits: Floats) -> Signals:
     signals: Signals = {}
     known = candidates.weights.sum()
     usual = (votes.sum() + known) / (len(votes) + known)
-    for name, view in candidates.views.items():
+    for name in _CROWD_VIEWS:
+        view = candidates.views[name]
         support, prior = view.support(votes), 0.05 * view.crowding.mean() + 1e-9
         signals[f"support_{name}"] = _relative(support, best_mean(support))
         # The mean vote of the terms that it resembles, against the mean vote of all.
@@ -101,10 +103,12 @@ def _with_examples(candidates: Candidates, values: Floats) -> Floats:
 def _company(candidates: Candidates, belief: Floats) -> Signals:
     """How many of the terms that a candidate is enumerated with seem to belong."""
     view = candidates.views["siblings"]
-    places = candidates.places(payload(view.view.keys[view.rows.indices]))
-    believed, sizes = _with_examples(candidates, belief), np.diff(view.rows.indptr)
-    hits = (row_sums(view.rows, believed[places]) - belief).clip(0)
-    examples = row_sums(view.rows, (places >= len(belief)).astype(np.float32))
+    # A feature of this view is a term, so sums over a row are sums over a term's siblings.
+    features = find_sorted(view.view.keys, candidates.everyone.astype(np.uint64))
+    believed, sizes = _with_examples(candidates, belief)[:-1], np.diff(view.rows.indptr)
+    is_example = np.arange(len(believed)) >= len(belief)
+    hits = (view.count(features, believed) - belief).clip(0)
+    examples = view.count(features, is_example.astype(np.float32))
     return {
         "company": np.log1p(hits),
         "company_purity": np.sqrt(hits / (sizes + 2)),
@@ -117,7 +121,7 @@ def _relatives(candidates: Candidates, values: Floats, suffix: str) -> Signals:
     """The values of the terms that a candidate contains or is short for, and of those it ends."""
     terms, ids, places = candidates.space.terms, candidates.ids, candidates.places
     padded = _with_examples(candidates, values)
-    everyone = np.concatenate([ids, candidates.examples.ids])
+    everyone = candidates.everyone
     ends = places(np.where(everyone >= 0, terms.suffixes[everyone], -1))
     heads = np.bincount(ends + 1, padded[:-1], len(padded))[1 : len(ids) + 1]
     return {

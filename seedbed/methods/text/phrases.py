@@ -81,7 +81,7 @@ def choose_terms(
     chosen &= ~(single & (unfit | (letter & has(first, Is.COMMON | Is.STOP))))
     for cut in cuts:
         chosen[cut.rows] &= _holds(cut, spans, ids, traits, int(vocabulary.counts.sum()), floor)
-    return chosen
+    return np.asarray(chosen)
 
 
 def _holds(cut: Split, spans: SpanCounts, ids: Ints, traits: Ints, total: int, floor: int) -> Bools:
@@ -122,4 +122,4 @@ def _holds(cut: Split, spans: SpanCounts, ids: Ints, traits: Ints, total: int, f
     conditions, verdicts = zip(*cases, strict=True)
     # Two frequent words need a weaker association when the pair is common too: liver cancer.
     common = (association >= 0.18) & (count >= 8 * floor) & ~has(before, Is.MODIFIER)
-    return np.select(conditions, verdicts, (association >= 0.35) | common).astype(bool)
+    return np.asarray(np.select(conditions, verdicts, (association >= 0.35) | common), bool)

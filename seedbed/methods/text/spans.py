@@ -54,7 +54,7 @@ class SpanCounts:
 
 def extend_hash(hashes: Keys | int, ids: Ints) -> Keys:
     """The hash of a run of tokens after one more token. The empty run's hash is 0."""
-    return np.asarray(hashes, np.uint64) * _MULTIPLIER + (ids + 1).astype(np.uint64)
+    return np.asarray(np.asarray(hashes, np.uint64) * _MULTIPLIER + (ids + 1).astype(np.uint64))
 
 
 def read_text(ids: Ints, vocabulary: Vocabulary) -> Text:

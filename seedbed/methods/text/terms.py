@@ -65,7 +65,7 @@ def habits_of(text: Text, mentions: Mentions, enumerations: Enumerations) -> Int
         has(before, Is.PREPOSITION),
         has(before, Is.OPEN_BRACKET | Is.QUOTE) & has(after, Is.CLOSE_BRACKET | Is.QUOTE),
     ]
-    return np.packbits(habits, axis=0, bitorder="little")[0]
+    return np.asarray(np.packbits(habits, axis=0, bitorder="little")[0])
 
 
 def number_terms(spellings: pl.DataFrame, counts: Ints, floor: int) -> pl.DataFrame:
@@ -93,7 +93,7 @@ def make_terms(spellings: pl.DataFrame, tally: Tally) -> Terms:
     size = len(main)
 
     def summed(values: Ints) -> Floats:
-        return np.bincount(of_spelling[known], values[known], size)
+        return np.asarray(np.bincount(of_spelling[known], values[known], size), float)
 
     counts = summed(tally.counts)
     shares = [*tally.habits.T, tally.counts * spellings["plural"].to_numpy()]

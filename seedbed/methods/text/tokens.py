@@ -36,19 +36,33 @@ class Tokens:
 def tokenise(passages: pl.Series, language: Language) -> Tokens:
     """Cut passages into words and punctuation marks."""
     elision = rf"(?i:{language.elision})'|" if language.elision else ""
-    pattern = rf" ?(?:(?:\p{{L}}\.){{2,}}|{elision}{_WORD}|'s(?-u:\b)|\S)|\n"
-    pieces = (passages + PARAGRAPH_END).str.extract_all(pattern)
+    pattern = rf"(?:\p{{L}}\.){{2,}}|{elision}{_WORD}|'s(?-u:\b)|\S|\n"
+    # No token has a space in it, so the pattern need only see each distinct run between spaces.
+    split = (passages + PARAGRAPH_END).str.split(" ")
+    runs, run_ids = _number(split.explode())
+    pieces = runs.str.extract_all(pattern)
+    words, piece_ids = _number(pieces.explode(empty_as_null=False))
+
+    pieces_of_run = pieces.list.len().to_numpy().astype(np.int32)
+    sizes = pieces_of_run[run_ids]
+    stops = np.cumsum(sizes, dtype=np.int32)
+    shifts = np.cumsum(pieces_of_run, dtype=np.int32)[run_ids] - stops
+    ids = piece_ids[np.repeat(shifts, sizes) + np.arange(sizes.sum(), dtype=np.int32)]
+    passage_stops = stops[np.cumsum(split.list.len().to_numpy(), dtype=np.int64) - 1]
+    spaced = np.zeros(len(ids) + 1, bool)
+    spaced[stops] = True
+    spaced[passage_stops] = False
+    spaced = spaced[:-1] & (words != PARAGRAPH_END).to_numpy()[ids]
+    return Tokens(words, ids, spaced, np.diff(passage_stops, prepend=0))
+
+
+def _number(texts: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct texts, and each text's place among them."""
     # A private dictionary: the global one would keep every shard's words alive.
-    coded = pieces.explode().cast(pl.Categorical(pl.Categories.random()))
-    codes = coded.to_physical().to_numpy()
+    codes = texts.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
     example = np.zeros(int(codes.max(initial=0)) + 1, np.int64)
     example[codes] = np.arange(len(codes))
-    distinct = coded.gather(example[: len(codes)]).cast(pl.String)
-    bare = distinct.str.strip_prefix(" ")
-    words = bare.unique(maintain_order=True)
-    ids = bare.cast(pl.Enum(words)).to_physical().cast(pl.Int32).to_numpy()
-    spaced = distinct.str.starts_with(" ").to_numpy()
-    return Tokens(words, ids[codes], spaced[codes], pieces.list.len().to_numpy())
+    return texts.gather(example[: len(codes)]), codes.astype(np.int32)
 
 
 def spell(words: pl.Series, ids: Ints, spaced: Bools, lengths: Ints) -> pl.Series:

@@ -75,7 +75,7 @@ class Vocabulary:
 
 def has(traits: Ints, bits: int) -> Bools:
     """Which traits include any of these bits."""
-    return np.asarray((traits & bits) != 0)
+    return np.asarray((traits & int(bits)) != 0)  # A flag, unlike an int, would widen the array.
 
 
 def sentence_starts(traits: Ints) -> Bools:
