@@ -30,7 +30,7 @@ _QUERIES = 12
 _ERRORS = (10, 1, 3, 25, 6, 2, 10)
 _OPEN_ENDED = 250
 """A gold list this long is never complete, so a term that it lacks is only half an error."""
-_LONGEST = 1500
+_LONGEST = 800
 _LENGTHS = (25, 50, 75, 100, 150, 200, 300)
 
 Networks = dict[str, Network]
@@ -53,7 +53,7 @@ class Trial:
 
     def ranked(self, networks: Networks) -> tuple[Floats, Bools]:
         """For the terms that count, their confidence and whether they are right."""
-        scored = rank_fused(self.category.corpus.index.space, self.query, 2 * _LONGEST, networks)
+        scored = rank_fused(self.category.corpus.index.space, self.query, 4 * _LONGEST, networks)
         places, right = self.category.judge(self.known, scored.ids)
         return scored.confidence[places], right
 

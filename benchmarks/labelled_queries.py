@@ -67,7 +67,7 @@ class Category:
             yield Query(space.examples(np.sort(seeds)), np.ones(size), seeds[:0], seeds[:0])
 
     def given(self) -> Iterator[tuple[str, Query]]:
-        """The gold file's own queries, each with the name of its group. Nothing is fitted on them."""
+        """The gold file's own queries, with their groups' names. Nothing is fitted on them."""
         for group, seed_sets in self.gold.spec.queries.items():
             for seeds in seed_sets:
                 with warnings.catch_warnings(action="ignore"):

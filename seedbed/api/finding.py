@@ -16,10 +16,10 @@ _MOST_SUGGESTIONS = 20
 _MOST_REMEMBERED = 200_000
 _MATCHES = pl.Schema(
     {
-        "text": pl.String,
-        "term": pl.String,
-        "count": pl.Int64,
-        "match": pl.String,
+        "text": pl.String(),
+        "term": pl.String(),
+        "count": pl.Int64(),
+        "match": pl.String(),
         "nearest": pl.List(pl.String),
     }
 )

@@ -79,7 +79,7 @@ class Index:
 
     @cached_property
     def space(self) -> Space:
-        # Freeing one large block makes glibc keep smaller ones (see M_MMAP_THRESHOLD in mallopt(3)).
+        # Freeing one large block makes glibc keep smaller ones: see M_MMAP_THRESHOLD in mallopt(3).
         # Else each look-up asks the kernel for its memory again, which takes a fifth of its time.
         np.empty(30 * 2**20, np.uint8)
         return Space(self.terms, self.views)

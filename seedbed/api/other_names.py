@@ -7,9 +7,10 @@ import polars as pl
 
 from seedbed.api.finding import Finder
 from seedbed.methods.text.abbreviations import without_plural
+from seedbed.methods.text.fuller_names import is_like_a_place
 from seedbed.methods.text.language import Language
 from seedbed.methods.text.respelling import is_respelled, spelling_key
-from seedbed.methods.text.short_names import company_parts, is_like_a_place, sure_short_names
+from seedbed.methods.text.short_names import company_parts, sure_short_names
 from seedbed.methods.text.spelling import folded
 from seedbed.methods.text.terms import TRAITS
 

@@ -15,7 +15,7 @@ from seedbed.methods.ranking.repeats import is_new
 from seedbed.methods.ranking.space import Query
 from seedbed.options.ranking import RankOptions
 
-_LONGEST_SUGGESTED = 1500
+_LONGEST_SUGGESTED = 800
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def test_a_view_has_the_weights_that_plain_counting_gives():
     keys = zip(pairs.row, view.keys[pairs.col].astype(int), strict=True)
     found = dict(zip(keys, pairs.data * WEIGHT_STEP, strict=True))
     assert found == pytest.approx(expected, abs=WEIGHT_STEP / 2 + 1e-4)
-    assert (view.feature_terms.T != view.term_features).nnz == 0
+    assert (view.term_features != view.feature_terms.T).nnz == 0
 
 
 def test_pruning_keeps_a_terms_most_important_features():
@@ -55,7 +55,7 @@ def test_pruning_keeps_a_terms_most_important_features():
     whole = weigh(observations, totals)
     pruned = prune([whole], len(totals), 30)
     before, after = np.bincount(whole.terms), np.bincount(pruned.terms)
-    assert after.max() < before.min() and after.mean() > 15
+    assert 15 < after.mean() <= after.max() < before.min()
     assert pruned.weights.mean() > whole.weights.mean()
     assert len(prune([whole], len(totals), 1000).terms) == len(whole.terms)
 

@@ -23,6 +23,7 @@ MENTIONS_PER_TERM = 1000
 FEATURES_PER_TERM = {"words": 150, "pairs": 260, "frames": 80, "neighbours": 130, "documents": 70}
 """About how many features a term keeps in a view. More cost size and time, and add little."""
 _OTHER_FEATURES = 400
+_LARGEST = ("frames", "neighbours")
 _NEVER_SEARCHED = ("frames", "enumerations")
 """Views that only compare candidates. They are stored by term alone, at half the size."""
 
@@ -60,7 +61,8 @@ def observe_shard(job: Job, shard: int) -> None:
 
 
 def weigh_view(job: Job, number: int) -> None:
-    view = list(VIEWS)[number]
+    # The largest first, so that no worker is left with a long part at the end.
+    view = sorted(VIEWS, key=lambda name: name not in _LARGEST)[number]
     files = _observation_files(job, view)
     size = len(load_field(job.index / "terms" / "counts.npy"))
     totals = np.zeros(size, np.int64)

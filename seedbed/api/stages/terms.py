@@ -1,6 +1,6 @@
 """Stages that find the mentions and settle the table of terms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,7 @@ from seedbed.methods.features.keys import TERM_BITS, unpack
 from seedbed.methods.features.spelling_features import observe_form
 from seedbed.methods.matching import Variants
 from seedbed.methods.text.enumerations import find_enumerations
+from seedbed.methods.text.fuller_names import with_fuller_names
 from seedbed.methods.text.mentions import Mentions, Spellings, find_full_names, find_mentions
 from seedbed.methods.text.spans import Spans, Text
 from seedbed.methods.text.terms import (
@@ -73,6 +74,7 @@ def settle_terms(job: Job, _: int) -> None:
     tally = _tally(job, len(table.rows))
     spellings = number_terms(table.rows, tally.counts, floor_of(job))
     terms = make_terms(spellings, tally)
+    terms = replace(terms, full_names=with_fuller_names(terms))
     of_spelling = spellings["term"].to_numpy()
 
     main = spellings.filter("main")

@@ -71,7 +71,7 @@ def make_view(counts: FeatureCounts, terms: int, total: int, searched: bool = Tr
     starts = np.concatenate([[0], np.cumsum(counts.sizes)]).astype(width)
     shape = (len(counts.keys), terms)
     columns = counts.terms.astype(width, copy=False)
-    by_feature = csr_array((np.asarray(counts.weights, np.uint8), columns, starts), shape)
+    by_feature: csr_array = csr_array((counts.weights, columns, starts), shape)
     by_term = by_feature.tocsc()
     squares = np.bincount(counts.terms, np.square(counts.weights, dtype=np.float32), terms)
     return View(

@@ -1,7 +1,5 @@
 """Score every term against a set of examples, view by view, and fuse the views."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -9,7 +7,7 @@ from seedbed.methods.arrays import Floats, Ints, group_bests, run_starts, top_in
 from seedbed.methods.ranking.space import Examples, Space
 
 # A term that matches a view as well as its best terms do has its score multiplied by 1 + the gain.
-_GAINS = {"pairs": 16, "neighbours": 10, "siblings": 16, "documents": 2, "kinds": 2, "form": 0.7}
+_GAINS = {"pairs": 16, "neighbours": 10, "siblings": 16, "documents": 2, "kinds": 2}
 _LEADER_GAINS = {"pairs": 6, "siblings": 10}
 _LEADERS = 16
 _FEATURES = 500

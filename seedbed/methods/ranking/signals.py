@@ -69,7 +69,7 @@ def _evenness(candidates: Candidates) -> Signals:
     """Whether a candidate resembles all the examples, or is an associate of just one."""
     count = min(len(candidates.examples), _GROUPS)
     likeness = np.zeros((count, len(candidates.ids)), np.float32)
-    for name in ("frames", "neighbours", "siblings"):
+    for name in ("neighbours", "siblings"):
         groups = candidates.views[name].match_groups(count)
         likeness += groups / (best_mean(groups.mean(axis=0)) or 1)
     mean = likeness.mean(axis=0) + 0.1

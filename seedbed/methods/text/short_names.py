@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from seedbed.methods.arrays import Bools
+from seedbed.methods.text.fuller_names import is_like_a_place
 from seedbed.methods.text.language import Language
 from seedbed.methods.text.spans import MAX_TOKENS
 from seedbed.methods.text.terms import TRAITS, Terms
@@ -12,11 +12,6 @@ _LEAST_SHARE_OF_NAMESAKES = 0.6
 _LEAST_SHARE_OF_SHORT = 0.02
 _PLAIN_NAME = r"^(?:(?:\p{Lu}\. ?|\p{Lu}'?\p{Lu}?\p{Ll}\p{L}*[ -]))+\p{Lu}'?\p{Lu}?\p{Ll}\p{L}*$"
 """Capitalised words and initials. What stands before a code is seldom part of its name."""
-
-
-def is_like_a_place(terms: Terms) -> Bools:
-    """Names of places mostly follow a preposition. Those of people and companies do not."""
-    return np.asarray(terms.traits[:, TRAITS.index("after_preposition")] >= 0.4)
 
 
 def sure_short_names(terms: Terms, language: Language) -> pl.DataFrame:
