@@ -97,12 +97,13 @@ def _report(build: Build, changed: bool) -> None:
 
 
 def _run_stages(build: Build) -> None:
-    threads: TaskRunner[Any] = ThreadPoolTaskRunner(max_workers=indexing.workers(build))
-    with runners.cluster() as cluster, threads:
+    with runners.cluster() as cluster:
         for stage in indexing.STAGE_LABELS:
             parts = indexing.count_parts(build, stage)
+            threads: TaskRunner[Any] = ThreadPoolTaskRunner(indexing.workers(build, stage))
             # A stage of one part gains nothing from a cluster, and may need the source files.
-            _run_stage(build, stage, parts, cluster if cluster and parts > 1 else threads)
+            with threads:
+                _run_stage(build, stage, parts, cluster if cluster and parts > 1 else threads)
 
 
 def _run_stage(build: Build, stage: str, parts: int, runner: TaskRunner[Any]) -> None:

@@ -31,8 +31,10 @@ from seedbed.api.corpora import current_builds, unknown_corpus
 from seedbed.api.corpus import Corpus
 from seedbed.api.ingest import ingest
 from seedbed.api.stages import pipeline
+from seedbed.api.stages.words import Extent
 from seedbed.options.indexing import IndexOptions
 from seedbed.storage import catalog, holds, indexes, records
+from seedbed.storage.bundles import load_bundle
 from seedbed.storage.layout import Layout, check_name
 from seedbed.storage.schema.runs import CORPUS_BUILDS, CURRENT_INDEXES
 from seedbed.storage.schema.sources import SOURCES
@@ -130,10 +132,14 @@ def count_parts(build: Build, stage: str) -> int:
     return 1 if stage == INGEST or is_built(build) else _STAGES[stage].parts(_job(build))
 
 
-def workers(build: Build) -> int:
-    """How many parts may run at once, given the cores and the memory allowed."""
+def workers(build: Build, stage: str) -> int:
+    """How many of a stage's parts may run at once. Ask once the stages before it are done."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, int(build.options.memory_gb / _GB_PER_PART)))
+    needed = _GB_PER_PART
+    if stage != INGEST and _STAGES[stage].bytes_per_word and not is_built(build):
+        words = load_bundle(build.work / "extent", Extent).words
+        needed = max(needed, words * _STAGES[stage].bytes_per_word / 1e9)
+    return max(1, min(cores or 1, int(build.options.memory_gb / needed)))
 
 
 def run_stage(build: Build, stage: str, part: int = 0) -> None:
@@ -150,8 +156,8 @@ def run_stage(build: Build, stage: str, part: int = 0) -> None:
 
 def run_stages(build: Build) -> None:
     """Run every stage, the parts of each on a pool of threads."""
-    with ThreadPoolExecutor(workers(build)) as pool:
-        for stage in STAGE_LABELS:
+    for stage in STAGE_LABELS:
+        with ThreadPoolExecutor(workers(build, stage)) as pool:
             list(pool.map(partial(run_stage, build, stage), range(count_parts(build, stage))))
 
 

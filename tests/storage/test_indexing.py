@@ -9,8 +9,10 @@ import pytest
 from seedbed import SeedbedError, SeedbedWarning, Workspace
 from seedbed.api import indexing
 from seedbed.api.stages import pipeline
+from seedbed.api.stages.words import Extent
 from seedbed.options.indexing import IndexOptions
 from seedbed.storage import code, indexes
+from seedbed.storage.bundles import save_bundle
 
 
 @pytest.fixture
@@ -92,7 +94,9 @@ def test_a_corpus_remembers_how_to_rebuild_itself(workspace, texts, monkeypatch)
 def test_memory_limits_the_parts_that_run_at_once(workspace, planted_files, monkeypatch):
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
     builds = [plan(workspace, planted_files, memory_gb=size) for size in (0.1, 2, 64)]
-    assert [indexing.workers(build) for build in builds] == [1, 4, 8]
+    assert [indexing.workers(build, "tokens") for build in builds] == [1, 4, 8]
+    save_bundle(builds[1].work / "extent", Extent([0], words=250_000_000))
+    assert indexing.workers(builds[1], "weights") == 1
 
 
 def test_two_builds_of_one_corpus_at_once_both_succeed(workspace, texts):

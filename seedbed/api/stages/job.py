@@ -50,6 +50,8 @@ class Stage:
     label: str
     parts: Callable[[Job], int]
     run: Callable[[Job, int], None]
+    bytes_per_word: int = 0
+    """About how a part's memory grows with the corpus. A part that is one shard does not."""
 
 
 def key_ranges(sorted_keys: Sequence[Keys], low_bits: int = 0) -> Iterator[list[slice]]:

@@ -9,6 +9,8 @@ from scipy.sparse import csr_array
 from seedbed.methods.arrays import Floats, Ints, Keys
 from seedbed.methods.features.weights import FeatureCounts
 
+_PAIRS_AT_ONCE = 2_000_000
+
 
 @dataclass(frozen=True)
 class View:
@@ -73,7 +75,10 @@ def make_view(counts: FeatureCounts, terms: int, total: int, searched: bool = Tr
     columns = counts.terms.astype(width, copy=False)
     by_feature: csr_array = csr_array((counts.weights, columns, starts), shape)
     by_term = by_feature.tocsc()
-    squares = np.bincount(counts.terms, np.square(counts.weights, dtype=np.float32), terms)
+    squares = np.zeros(terms)
+    for start in range(0, len(columns), _PAIRS_AT_ONCE):  # bincount copies them at 16 bytes each.
+        part = slice(start, start + _PAIRS_AT_ONCE)
+        squares += np.bincount(columns[part], np.square(counts.weights[part], dtype=float), terms)
     return View(
         keys=counts.keys,
         feature_totals=counts.totals,
