@@ -70,7 +70,7 @@ def weigh_view(job: Job, number: int) -> None:
         totals += np.bincount(unpack(load_field(file))[1], minlength=size)
 
     ranges = []
-    for cuts in key_ranges([load_field(file) for file in files], TERM_BITS):
+    for cuts in key_ranges(files, TERM_BITS):
         keys = np.concatenate([load_field(f)[cut] for f, cut in zip(files, cuts, strict=True)])
         keys.sort()
         ranges.append(weigh(keys, totals))

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from seedbed.methods.arrays import Keys
 from seedbed.methods.text.language import Language, load_language
 from seedbed.options.indexing import IndexOptions
+from seedbed.storage.bundles import load_field
 
 _ROWS_PER_RANGE = 2_000_000
 
@@ -54,15 +54,16 @@ class Stage:
     """About how a part's memory grows with the corpus. A part that is one shard does not."""
 
 
-def key_ranges(sorted_keys: Sequence[Keys], low_bits: int = 0) -> Iterator[list[slice]]:
-    """Cut sorted arrays into ranges of keys that each fit in memory: a slice of every array.
+def key_ranges(files: Sequence[Path], low_bits: int = 0) -> Iterator[list[slice]]:
+    """Cut files of sorted keys into ranges of keys that each fit in memory: a slice of every file.
 
     Keys that differ only in their `low_bits` stay in one range.
     """
     step = 1024
-    marks = np.sort(np.concatenate([keys[::step] for keys in sorted_keys]))
+    # One file is mapped at a time, as even a sample of its keys brings all its pages in.
+    marks = np.sort(np.concatenate([load_field(file)[::step].copy() for file in files]))
     every = _ROWS_PER_RANGE // step
     bounds = np.unique(marks[every::every] >> np.uint64(low_bits) << np.uint64(low_bits))
-    cuts = [[0, *np.searchsorted(keys, bounds), len(keys)] for keys in sorted_keys]
+    cuts = [[0, *np.searchsorted(keys, bounds), len(keys)] for keys in map(load_field, files)]
     for place in range(len(bounds) + 1):
         yield [slice(cut[place], cut[place + 1]) for cut in cuts]

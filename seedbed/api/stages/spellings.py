@@ -91,7 +91,7 @@ def _merge_span_counts(job: Job, floor: int) -> tuple[SpanCounts, RareNames]:
     """The spans that reach the floor, and the names that do not."""
     folders = [job.part("span_counts", shard) for shard in job.shards]
     frequent, rare = [], []
-    for cuts in key_ranges([load_field(folder / "hashes.npy") for folder in folders]):
+    for cuts in key_ranges([folder / "hashes.npy" for folder in folders]):
         # Mapping the files anew for each range lets go of the pages of the range before.
         parts = [_take(load_bundle(f, SpanCounts), c) for f, c in zip(folders, cuts, strict=True)]
         spans = sum_span_counts(_join(parts))

@@ -50,7 +50,8 @@ def _write_stream(job: Job) -> None:
 
 
 def _write_tables(job: Job) -> None:
-    write_database(job.index, job.corpus, _batches(job), job.options.memory_gb / 2)
+    # DuckDB fills what it is given, and needs no more than a gigabyte for a batch.
+    write_database(job.index, job.corpus, _batches(job), min(job.options.memory_gb / 2, 1))
 
 
 def _batches(job: Job) -> Iterator[tuple[str, pl.DataFrame]]:
