@@ -1,5 +1,6 @@
 """The files of one index, each opened when it is first needed."""
 
+import resource
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,8 @@ from seedbed.methods.text.stream import RareNames, Stream
 from seedbed.methods.text.terms import Terms
 from seedbed.methods.text.words import Is, Vocabulary, has
 from seedbed.storage.bundles import load_bundle
+
+_OPEN_FILES = 10_240
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,11 @@ class Index:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        # Each mapped array keeps its file open, and the usual limit would allow only a few indexes.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
     @cached_property
     def summary(self) -> Summary:

@@ -1,10 +1,10 @@
 import os
 import pty
-import select
 import subprocess
 import sys
 import termios
 import time
+from multiprocessing import connection
 
 import pytest
 
@@ -42,7 +42,7 @@ def test_keys_in_a_real_terminal(workspace, metals):
     def wait_for(text):
         seen = b""
         while text.encode() not in seen:
-            assert select.select([ours], [], [], 60)[0], seen
+            assert connection.wait([ours], 60), seen
             seen += os.read(ours, 65536)
 
     try:

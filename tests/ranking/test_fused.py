@@ -1,6 +1,8 @@
 """The default ranker, on planted categories."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 from planted import CATEGORIES
@@ -80,3 +82,14 @@ def test_one_rejection_sinks_a_family_of_errors(tmp_path):
     seeds, wanted = ["Jupiter", "Saturn", "Neptune"], {*gods, "Mars", "Venus"}
     assert set(corpus.expand(seeds, top=10)["term"]) & set(lights[2:])
     assert set(corpus.expand(seeds, top=10, rejected=lights[:2])["term"]) == wanted
+
+
+def test_many_indexes_stay_open_under_a_low_limit_on_open_files(planted_workspace):
+    script = """
+import resource, sys, seedbed
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+corpora = [seedbed.Workspace(sys.argv[1]).corpus("planted") for _ in range(5)]
+print(sum(len(corpus.expand(["iron", "zinc"], top=2)) for corpus in corpora))
+"""
+    command = [sys.executable, "-c", script, planted_workspace.layout.root]
+    assert subprocess.check_output(command, text=True) == "10\n"

@@ -14,7 +14,8 @@ from seedbed.storage.layout import FORMAT
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_stored_workspace_opens_whole(version, tmp_path):
     with tarfile.open(FORMATS / f"{version}.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="tar")
+        archive.extraction_filter = lambda member, _: member  # Early 3.11 has no `filter=`.
+        archive.extractall(tmp_path)
     workspace = Workspace(tmp_path / "workspace")
 
     with workspace.connect() as connection:
