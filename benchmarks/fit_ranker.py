@@ -26,7 +26,7 @@ from seedbed.methods.ranking.signals import seed_signals
 from seedbed.methods.ranking.space import Query
 
 FOLDS = 4
-_QUERIES = 12
+_QUERIES = 24
 _ERRORS = (10, 1, 3, 25, 6, 2, 10)
 _OPEN_ENDED = 250
 """A gold list this long is never complete, so a term that it lacks is only half an error."""
@@ -49,7 +49,7 @@ class Trial:
     @property
     def known(self) -> Ints:
         seeds = self.query.seeds.ids
-        return np.concatenate([seeds[seeds >= 0], self.query.accepted, self.query.rejected])
+        return np.concatenate([seeds[seeds >= 0], self.query.accepted])
 
     def ranked(self, networks: Networks) -> tuple[Floats, Bools]:
         """For the terms that count, their confidence and whether they are right."""
@@ -71,7 +71,7 @@ def labelled_rows(
     far = (np.arange(len(ids)) >= 200) & (labels == 0)
     kept = (labels >= 0) & (~far | (np.arange(len(ids)) % 4 == 0))
     size = trial.category.gold.size
-    weights = np.where(far, 4, 1) / (size + 20) ** 0.6
+    weights = np.where(far, 4, 1) / (size + 20) ** 0.9
     if size > _OPEN_ENDED:
         weights[labels == 0] /= 2
     table = tabulate(signals, list(signals), len(ids))
@@ -138,11 +138,11 @@ def main(workspace: str, *sources: str) -> None:
     final = {"seeds": fit_stage("seeds", trials, held_out)}
     # The first network plays the ranker that the editor reviews, so that the second is also
     # fitted on queries with many accepted terms.
-    pairs = zip(trials[::2], cycle(_ERRORS))
+    pairs = zip(trials[::3], cycle(_ERRORS))
     judged = [found for t, errors in pairs if (found := reviewed(t, errors, held_out[t.fold]))]
     final["crowd"] = fit_stage("crowd", trials + judged, held_out)
     final["feedback"] = fit_stage("feedback", judged, held_out)
-    report(given + trials[::3], held_out)
+    report(given + trials[::5], held_out)
 
     stored = {
         stage: {

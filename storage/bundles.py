@@ -5,8 +5,10 @@ Arrays are .npy without pickles, frames and columns are Arrow, and all else is J
 
 import dataclasses
 import json
+import resource
 import shutil
 import uuid
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +16,7 @@ import numpy as np
 import polars as pl
 
 Bundle = TypeVar("Bundle")
+_OPEN_FILES = 10_240
 
 
 def save_bundle(folder: Path, bundle: Any) -> None:
@@ -45,8 +48,18 @@ def load_bundle(folder: Path, kind: type[Bundle]) -> Bundle:
 def load_field(path: Path) -> Any:
     """Open one file of a bundle."""
     if path.suffix == ".npy":
+        _allow_open_files()
         return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
     if path.suffix == ".json":
         return json.loads(path.read_text(encoding="utf-8"))
     frame = pl.scan_ipc(path, glob=False).collect()
     return frame.to_series() if path.suffix == ".column" else frame
+
+
+@cache
+def _allow_open_files() -> None:
+    """Each mapped array keeps its file open, and the usual limit allows only a few indexes."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -13,21 +13,19 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from seedbed.storage import atomic, indexes, records, schema, views
+from seedbed.storage.databases import open_database
 from seedbed.storage.layout import Layout
 from seedbed.storage.schema.model import Table
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-# DuckDB would otherwise download an extension that a query happens to need.
-_OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
-
 
 def connect(layout: Layout) -> "DuckDBPyConnection":
     """A connection with every view. It sees each run and index published while it is open."""
     with contextlib.suppress(OSError):  # A full or read-only disk can still be queried.
         refresh(layout)
-    connection = _open()
+    connection = open_database()
     spill = layout.tmp / uuid.uuid4().hex  # DuckDB makes it if a query outgrows memory.
     connection.execute(f"SET temp_directory = {views.literal(spill)}")
     connection.execute(";".join(views.define(_placeholders(layout), _files(layout))))
@@ -50,7 +48,7 @@ def refresh(layout: Layout) -> None:
 def read_index_table(index: Path, table: Table) -> pl.DataFrame:
     """A whole table of one index, current or not."""
     database = views.literal(views.escape_glob(index / indexes.DATABASE))
-    with _open() as connection:
+    with open_database() as connection:
         rows = connection.sql(f"FROM read_duckdb({database}, table_name = '{table.name}')")
         return pl.DataFrame(rows)
 
@@ -68,18 +66,12 @@ def writing(path: Path) -> Iterator[None]:
         raise OSError(f"Could not write to {path}, whose disk may be full ({error})") from error
 
 
-def _open() -> "DuckDBPyConnection":
-    import duckdb  # Look-ups only call refresh, which seldom gets here.
-
-    return duckdb.connect(config=_OFFLINE)
-
-
 def _write_database(layout: Layout, target: Path, statements: Iterable[str]) -> None:
     draft = layout.scratch()
     # DuckDB 1.x clients cannot open the default format of 2.0.
     attach = f"ATTACH {views.literal(draft)} AS draft (STORAGE_VERSION 'v1.0.0')"
     try:
-        with writing(target), _open() as connection:
+        with writing(target), open_database() as connection:
             connection.execute(f"{attach}; USE draft; BEGIN; {';'.join(statements)}")
             connection.execute("COMMIT; CHECKPOINT")
         atomic.publish(draft, target)

@@ -5,10 +5,10 @@ import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
-import duckdb
 import polars as pl
 
 from seedbed.storage import schema
+from seedbed.storage.databases import open_database
 from seedbed.storage.indexes import DATABASE
 from seedbed.storage.queries import ArrowStream
 from seedbed.storage.schema.index import TERM_FEATURES
@@ -23,12 +23,11 @@ def write_database(
     drafts = folder.parent / f"database-{uuid.uuid4().hex}"
     drafts.mkdir()
     settings = {
-        "autoinstall_known_extensions": "false",
         "memory_limit": f"{max(memory_gb, 0.5)}GB",
         "temp_directory": str(drafts / "spill"),
     }
     try:
-        with duckdb.connect(config={**settings}) as connection:
+        with open_database(None, **settings) as connection:
             # The oldest storage format, so that DuckDB 1.x clients can open the file too.
             options = "STORAGE_VERSION 'v1.0.0', RECOVERY_MODE 'no_wal_writes'"
             connection.execute(f"ATTACH {literal(drafts / DATABASE)} AS draft ({options})")

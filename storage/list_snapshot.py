@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from seedbed.storage import records, views
+from seedbed.storage.databases import open_database
 from seedbed.storage.layout import Layout
 from seedbed.storage.queries import ArrowStream
 from seedbed.storage.schema.judgments import JUDGMENT_LOG, JUNK, LIST_RULES, VERDICTS
@@ -81,6 +82,4 @@ def query(sql: str, parameters: Sequence[str] = (), **frames: pl.DataFrame) -> p
 
 @cache
 def _database() -> "duckdb.DuckDBPyConnection":
-    import duckdb
-
-    return duckdb.connect(config={"enable_external_access": False, "threads": 1})
+    return open_database(enable_external_access=False, threads=1)

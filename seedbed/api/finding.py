@@ -136,4 +136,5 @@ class Finder:
             for name, view in index.views.items()
         }
         counts = np.array([len(phrase.starts) for phrase in phrases])
-        return Examples(np.full(len(texts), -1), counts, traits, rows)
+        vectors = index.space.vectors.around(rows, index.views)
+        return Examples(np.full(len(texts), -1), counts, traits, vectors, rows)

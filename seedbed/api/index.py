@@ -1,6 +1,5 @@
 """The files of one index, each opened when it is first needed."""
 
-import resource
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from seedbed.methods.features.keys import VIEWS
+from seedbed.methods.features.vectors import Vectors
 from seedbed.methods.features.view import View
 from seedbed.methods.matching import Variants
 from seedbed.methods.ranking.space import Space
@@ -19,8 +19,6 @@ from seedbed.methods.text.stream import RareNames, Stream
 from seedbed.methods.text.terms import Terms
 from seedbed.methods.text.words import Is, Vocabulary, has
 from seedbed.storage.bundles import load_bundle
-
-_OPEN_FILES = 10_240
 
 
 @dataclass(frozen=True)
@@ -43,11 +41,6 @@ class Index:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        # Each mapped array keeps its file open, and the usual limit would allow only a few indexes.
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
-        if 0 <= soft < wanted:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
     @cached_property
     def summary(self) -> Summary:
@@ -90,7 +83,7 @@ class Index:
         # Freeing one large block makes glibc keep smaller ones: see M_MMAP_THRESHOLD in mallopt(3).
         # Else each look-up asks the kernel for its memory again, which takes a fifth of its time.
         np.empty(30 * 2**20, np.uint8)
-        return Space(self.terms, self.views)
+        return Space(self.terms, self.views, load_bundle(self.folder / "vectors", Vectors))
 
     @cached_property
     def rare_terms(self) -> pl.DataFrame:

@@ -20,6 +20,7 @@ from seedbed.methods.refining.published import ContextCounts
 from seedbed.methods.refining.refiners import refine_seeds
 from seedbed.methods.text.spelling import fold_all
 from seedbed.options.ranking import MAX_SEEDS, RankOptions
+from seedbed.storage.feature_counts import read_term_contexts
 
 Row = dict[str, Any]
 
@@ -88,8 +89,6 @@ def judge_evidence(finder: Finder, report: pl.DataFrame, accepted: Ints) -> str 
 
 def context_counts(index: Index, ids: Ints) -> ContextCounts:
     """The counts behind the terms' context vectors. A phrase with the id -1 has none."""
-    from seedbed.storage.term_contexts import read_term_contexts
-
     pairs = read_term_contexts(index.folder, CONTEXT_VIEWS, ids.tolist())
     pairs = pairs.join(pl.DataFrame({"term_id": ids}).with_row_index("row"), "term_id")
     _, first, columns = np.unique(pairs["feature_id"].to_numpy(), True, True)

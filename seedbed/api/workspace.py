@@ -141,5 +141,5 @@ class Workspace:
                 "Lists and judgments are unharmed. Run `seedbed refresh` to build it again."
             )
         corpus = Corpus(folder)
-        weakref.finalize(corpus, hold.__exit__)
+        weakref.finalize(corpus, hold.__exit__)  # The bound method keeps the hold alive.
         return corpus

@@ -20,6 +20,17 @@ WorkspacePath = Annotated[
     ),
 ]
 RowFormat = Annotated[Format, Parameter(name="--format", help="How rows are printed.")]
+SeedsFile = Annotated[Path | None, Parameter(help="A file of more seeds: one a line, or a table.")]
+SeedsEncoding = Annotated[str, Parameter(help="The encoding of the seeds file, such as cp1252.")]
 
 FLAT = Parameter(name="*")
 """Gives each field of an options model its own flag: `Annotated[RankOptions | None, FLAT]`."""
+
+
+def all_seeds(typed: tuple[str, ...], file: Path | None, encoding: str) -> list[str]:
+    """The seeds on the command line, and then those of --seeds-file."""
+    if file is None:
+        return list(typed)
+    from seedbed.storage.sources import read_terms
+
+    return [*typed, *read_terms(file, encoding=encoding)]

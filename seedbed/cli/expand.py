@@ -1,13 +1,20 @@
 """`seedbed expand`: a quick look, with no Prefect and nothing stored."""
 
-from pathlib import Path
 from typing import Annotated
 
 import polars as pl
 from cyclopts import Parameter
 
 from seedbed.api.workspace import Workspace
-from seedbed.cli.common import DEFAULT_WORKSPACE, FLAT, RowFormat, WorkspacePath
+from seedbed.cli.common import (
+    DEFAULT_WORKSPACE,
+    FLAT,
+    RowFormat,
+    SeedsEncoding,
+    SeedsFile,
+    WorkspacePath,
+    all_seeds,
+)
 from seedbed.cli.output import as_table, note, print_ranking, terminal_width
 from seedbed.errors import SeedbedError
 from seedbed.options.ranking import RankOptions
@@ -21,8 +28,8 @@ def expand(
     corpus: str,
     /,
     *seeds: str,
-    seeds_file: Path | None = None,
-    encoding: str = "utf-8",
+    seeds_file: SeedsFile = None,
+    encoding: SeedsEncoding = "utf-8",
     top: int | None = None,
     accept: Terms = (),
     reject: Terms = (),
@@ -35,8 +42,6 @@ def expand(
     Args:
         corpus: A corpus made by `seedbed index`.
         seeds: Examples of the category. Quote those that have spaces.
-        seeds_file: A file of more seeds: one a line, or a table.
-        encoding: The encoding of the seeds file, such as cp1252.
         top: How many terms to show. Without it, the list ends at the suggested cut-off.
         accept: A term that belongs, for this look only. Can be repeated.
         reject: A term that does not belong, for this look only. Can be repeated.
@@ -45,11 +50,7 @@ def expand(
         raise SeedbedError(f"--top {top} would show nothing. Give a number from 1 up.")
     options = options or RankOptions()
     indexed = Workspace(workspace).corpus(corpus)
-    if seeds_file is not None:
-        from seedbed.storage.sources import read_terms
-
-        seeds += tuple(read_terms(seeds_file, encoding=encoding))
-    report = indexed.refine(seeds, options)
+    report = indexed.refine(all_seeds(seeds, seeds_file, encoding), options)
     show_seeds(report)
     ranking = indexed.rank(report, options, top=top, accepted=accept, rejected=reject)
     if ranking.thin:

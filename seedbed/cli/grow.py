@@ -1,12 +1,18 @@
 """`seedbed grow`: the flow that grows a list, and stores it."""
 
 import shlex
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from seedbed.cli.common import DEFAULT_WORKSPACE, FLAT, RowFormat, WorkspacePath
+from seedbed.cli.common import (
+    DEFAULT_WORKSPACE,
+    FLAT,
+    RowFormat,
+    SeedsFile,
+    WorkspacePath,
+    all_seeds,
+)
 from seedbed.cli.output import note, print_ranking
 from seedbed.cli.running import chosen, running
 from seedbed.options.indexing import IndexOptions
@@ -20,7 +26,7 @@ def grow(
     *seeds: str,
     corpus: str | None = None,
     paths: Annotated[tuple[str, ...], Parameter(name="--from")] = (),
-    seeds_file: Path | None = None,
+    seeds_file: SeedsFile = None,
     top: int | None = None,
     options: Annotated[RankOptions | None, FLAT] = None,
     index_options: Annotated[IndexOptions | None, FLAT] = None,
@@ -34,20 +40,16 @@ def grow(
         seeds: Examples of the category. Quote those that have spaces.
         corpus: The corpus to search. It is indexed again if its files have changed.
         paths: A file, folder or glob to index as the corpus. Can be repeated.
-        seeds_file: A file of more seeds: one a line, or a table.
         top: How many terms to suggest. 0, as for a new list, ends at the suggested cut-off.
     """
-    if seeds_file is not None:
-        from seedbed.storage.sources import read_terms
-
-        seeds += tuple(read_terms(seeds_file, encoding=(index_options or IndexOptions()).encoding))
+    given = all_seeds(seeds, seeds_file, (index_options or IndexOptions()).encoding)
     with running(workspace):
         from seedbed.cli.expand import show_seeds
         from seedbed.flows import grow as flow
 
         version = flow.grow(
             name,
-            list(seeds),
+            given,
             corpus or "",
             top="" if top is None else top,
             paths=list(paths),

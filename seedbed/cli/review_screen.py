@@ -1,12 +1,12 @@
 """What `seedbed review` shows, and what each key does."""
 
-import re
 from dataclasses import replace
 
 import readchar
 from rich.console import Console
 from rich.text import Text
 
+from seedbed.api.excerpts import excerpt
 from seedbed.api.lists.judging import Judgment, Verdict
 from seedbed.api.lists.review import SENTENCES, Card, Review
 from seedbed.cli.output import printable
@@ -136,13 +136,8 @@ def _ask(question: str) -> str:
 
 def _quote(sentence: str, source: str, term: str, room: int) -> Text:
     """The part of a sentence around the term that fits in about `room` characters."""
-    pattern = f"(?i){re.escape(printable(term))}"
-    room = max(room - len(source), 60)
-    found = re.search(pattern, sentence)
-    start = max(0, min((found.start() if found else 0) - room // 2, len(sentence) - room))
-    cut = "…" * (start > 0) + sentence[start : start + room] + "…" * (start + room < len(sentence))
-    line = _text(f"  {cut}")
-    line.highlight_regex(pattern, "bold cyan")
+    line = _text(f"  {excerpt(sentence, term, max(room - len(source), 60))}")
+    line.highlight_words([printable(term)], "bold cyan", case_sensitive=False)
     return line + _text(f" ({source})", "dim")
 
 

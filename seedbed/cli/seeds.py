@@ -1,12 +1,18 @@
 """`seedbed seeds`: advice on a seed set, with no Prefect and nothing stored."""
 
 import textwrap
-from pathlib import Path
 
 import polars as pl
 
 from seedbed.api.workspace import Workspace
-from seedbed.cli.common import DEFAULT_WORKSPACE, RowFormat, WorkspacePath
+from seedbed.cli.common import (
+    DEFAULT_WORKSPACE,
+    RowFormat,
+    SeedsEncoding,
+    SeedsFile,
+    WorkspacePath,
+    all_seeds,
+)
 from seedbed.cli.output import note, print_rows, printable, terminal_width
 
 
@@ -14,8 +20,8 @@ def seeds(
     corpus: str,
     /,
     *seeds: str,
-    seeds_file: Path | None = None,
-    encoding: str = "utf-8",
+    seeds_file: SeedsFile = None,
+    encoding: SeedsEncoding = "utf-8",
     format: RowFormat = "table",
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
@@ -24,15 +30,9 @@ def seeds(
     Args:
         corpus: A corpus made by `seedbed index`.
         seeds: Examples of the category. Quote those that have spaces.
-        seeds_file: A file of more seeds: one a line, or a table.
-        encoding: The encoding of the seeds file, such as cp1252.
     """
     indexed = Workspace(workspace).corpus(corpus)
-    if seeds_file is not None:
-        from seedbed.storage.sources import read_terms
-
-        seeds += tuple(read_terms(seeds_file, encoding=encoding))
-    advice = indexed.advise(seeds)
+    advice = indexed.advise(all_seeds(seeds, seeds_file, encoding))
     if format == "table" and (width := terminal_width()):
         # Sentences would be cut to fit the table, so those that matter follow it.
         print_rows(advice.seeds.drop("term", "other_sense", "reason"), format)

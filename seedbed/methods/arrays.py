@@ -29,6 +29,11 @@ def place_in_run(values: NDArray[Any]) -> Ints:
     return np.arange(len(values)) - np.repeat(starts, run_lengths(starts, len(values)))
 
 
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges of these lengths from these starts, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
+
+
 def find_sorted(haystack: NDArray[Any], needles: NDArray[Any]) -> Ints:
     """The place of each needle in a sorted array, or -1."""
     if not len(haystack):

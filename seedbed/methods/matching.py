@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from seedbed.methods.arrays import Ints
+from seedbed.methods.arrays import Ints, ranges
 from seedbed.methods.text.language import Language
 from seedbed.methods.text.spelling import fold_all
 from seedbed.methods.text.terms import Terms
@@ -25,8 +25,7 @@ class Variants:
         column = self.rows["key"]
         first, stop = (column.search_sorted(keys, side).to_numpy() for side in ("left", "right"))
         sizes = (stop - first).astype(np.int64)
-        places = np.repeat(np.arange(len(keys)), sizes)
-        return places, np.arange(len(places)) + (first - np.cumsum(sizes) + sizes)[places]
+        return np.repeat(np.arange(len(keys)), sizes), ranges(first, sizes)
 
 
 def match_terms(

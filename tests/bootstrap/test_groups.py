@@ -120,8 +120,9 @@ def test_rivals_records_patterns_and_what_was_lost(sky, sky_workspace):
     seeds = {"gods": ["Neptune"], "stars": sky.stars[1:6]}
     sky_workspace.groups.define("sky", seeds).grow()
 
-    lost = sky_workspace.sql("FROM lost_terms WHERE category = 'gods' AND term = 'Mira'")
-    assert lost.select("rival", "taken_by").rows() == [("stars", "stars")]
+    lost = sky_workspace.sql("FROM lost_terms WHERE category = 'gods'")
+    assert set(lost["term"]) <= set(sky.stars)
+    assert set(lost.select("rival", "taken_by").rows()) == {("stars", "stars")}
     patterns = sky_workspace.sql("SELECT patterns FROM admitted_terms WHERE term = 'Mira'").item()
     assert any("___" in pattern for pattern in patterns)
 

@@ -24,6 +24,7 @@ from seedbed.methods.bootstrap.state import Category, Progress
 from seedbed.methods.bootstrap.wmeb import Wmeb
 from seedbed.options.bootstrap import BootstrapOptions
 from seedbed.options.ranking import RankOptions
+from seedbed.storage.feature_counts import read_counts
 
 if TYPE_CHECKING:
     from seedbed.api.corpus import Corpus
@@ -74,8 +75,6 @@ def describe_exhausted(categories: pl.DataFrame) -> list[str]:
 def _grower(index: Index, categories: list[Category], options: BootstrapOptions) -> Grower:
     if options.method == "rivals":
         return Rivals(index.space, categories, options)
-    from seedbed.storage.feature_counts import read_counts
-
     for category in categories:
         if not len(category.members):
             raise SeedbedError(

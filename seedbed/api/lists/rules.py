@@ -22,7 +22,9 @@ class Rules(Judging, Growing):
         self.check_open()
         if kind not in ("include", "exclude"):
             raise SeedbedError(f"{kind!r} is not a kind of rule. Use include or exclude.")
-        self.matches(pattern, whole_corpus=True) if kind == "include" else check_pattern(pattern)
+        check_pattern(pattern)
+        if kind == "include":
+            corpus_matches(self.corpus, pattern)  # Refuses one that cannot search the corpus.
         rule = {"term": pattern, "verdict": kind, "note": note}
         step = append_step(
             self.layout, self.list_id, [rule], Stamp(editor, "rule"), self.judgments()

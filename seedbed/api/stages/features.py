@@ -20,7 +20,7 @@ from seedbed.storage.bundles import load_bundle, load_field, save_bundle
 
 MENTIONS_PER_TERM = 1000
 """More mentions than this add little to a term's contexts, so a sample of them is used."""
-FEATURES_PER_TERM = {"words": 150, "pairs": 260, "frames": 80, "neighbours": 130, "documents": 70}
+FEATURES_PER_TERM = {"words": 150, "pairs": 220, "frames": 80, "neighbours": 100, "documents": 50}
 """About how many features a term keeps in a view. More cost size and time, and add little."""
 _OTHER_FEATURES = 400
 _LARGEST = ("frames", "neighbours")

@@ -42,5 +42,5 @@ STAGES = (
     Stage("terms", "Counting terms", lambda _: 1, settle_terms),
     Stage("observations", "Extracting features", each_shard, observe_shard),
     Stage("weights", "Weighing features", lambda _: len(VIEWS), weigh_view, bytes_per_word=11),
-    Stage("tables", "Writing tables", lambda _: 2, finish_index),
+    Stage("tables", "Writing tables", lambda _: 3, finish_index, bytes_per_word=11),
 )

@@ -1,4 +1,4 @@
-"""The last stage: the stream of words, and the DuckDB tables."""
+"""The last stage: the DuckDB tables, the vectors and the stream of words."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,6 +11,7 @@ from seedbed.api.stages.job import Job
 from seedbed.api.stages.spellings import floor_of
 from seedbed.api.stages.words import Extent, shard_words
 from seedbed.methods.features.keys import VIEWS, describe
+from seedbed.methods.features.vectors import make_vectors
 from seedbed.methods.features.weights import FeatureCounts
 from seedbed.methods.text.stream import Stream, narrow
 from seedbed.methods.text.terms import TRAITS
@@ -23,7 +24,11 @@ _ROWS_PER_BATCH = 4_000_000
 
 
 def finish_index(job: Job, part: int) -> None:
-    (_write_tables, _write_stream)[part](job)
+    (_write_tables, _write_vectors, _write_stream)[part](job)
+
+
+def _write_vectors(job: Job) -> None:
+    save_bundle(job.index / "vectors", make_vectors(Index(job.index).views))
 
 
 def _write_stream(job: Job) -> None:

@@ -8,7 +8,7 @@ import polars as pl
 from seedbed.api.stages.job import Job
 from seedbed.api.stages.spellings import SpellingTable, floor_of
 from seedbed.api.stages.words import Extent, ShardTokens
-from seedbed.methods.arrays import Bools, Ints, Keys
+from seedbed.methods.arrays import Bools, Ints, Keys, run_starts
 from seedbed.methods.features.keys import TERM_BITS, unpack
 from seedbed.methods.features.spelling_features import observe_form
 from seedbed.methods.matching import Variants
@@ -39,7 +39,7 @@ class MentionFacts:
 
 @dataclass(frozen=True)
 class ShortNames:
-    """The spellings whose mentions also count for the full name before them."""
+    """The spellings whose mentions count for the full name before them."""
 
     spellings: Bools
 
@@ -97,6 +97,7 @@ def settle_terms(job: Job, _: int) -> None:
 def _tally(job: Job, size: int) -> Tally:
     offsets = load_bundle(job.work / "extent", Extent).offsets
     counts = np.zeros(size, np.int64)
+    openings = np.zeros(size, np.int64)
     habits = np.zeros((len(HABITS), size), np.int64)
     examples = np.full((size, EXAMPLES), -1)
     short_forms = []
@@ -106,6 +107,7 @@ def _tally(job: Job, size: int) -> Tally:
         facts = load_bundle(job.part("mention_facts", shard), MentionFacts)
         ids = mentions.spellings
         counts += np.bincount(ids, minlength=size)
+        np.add.at(openings, ids[run_starts(facts.documents)], 1)
         for bit, row in enumerate(habits):
             row += np.bincount(ids.compress(facts.habits >> bit & 1), minlength=size)
         slots = ids.astype(np.int64) * EXAMPLES + facts.documents % EXAMPLES
@@ -113,4 +115,4 @@ def _tally(job: Job, size: int) -> Tally:
         short = np.flatnonzero(facts.full_names >= 0)
         short_forms.append(pl.DataFrame({"short": ids[short], "full": facts.full_names[short]}))
     pairs = pl.concat(short_forms).group_by("short", "full").agg(uses=pl.len().cast(pl.Int64))
-    return Tally(counts, habits.T, examples, pairs)
+    return Tally(counts, habits.T, openings, examples, pairs)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from seedbed.methods.arrays import Bools, Floats, Ints
-from seedbed.methods.bootstrap.likeness import centre, vectors
+from seedbed.methods.bootstrap.likeness import centre, joined_rows
 from seedbed.methods.bootstrap.state import Lexicon
 from seedbed.methods.ranking.fused import CANDIDATES, rank_fused
 from seedbed.methods.ranking.repeats import is_new
@@ -43,7 +43,7 @@ class Contender:
         if terms not in self._centres:
             seeds = self._query.seeds.take(np.flatnonzero(self._query.weights))
             others = np.concatenate([self._query.accepted, np.array(terms, int)])
-            self._centres[terms] = centre(vectors(seeds.join(self._space.examples(others))))
+            self._centres[terms] = centre(joined_rows(seeds.join(self._space.examples(others))))
         return self._centres[terms]
 
     def candidates(self, lexicon: Lexicon) -> tuple[Ints, Floats]:

@@ -12,7 +12,7 @@ LEAST = 1e-4
 """The likeness of things that share nothing. It keeps ratios finite."""
 
 
-def vectors(terms: Examples) -> csr_array:
+def joined_rows(terms: Examples) -> csr_array:
     """A row for each term: all its views side by side, each with the same weight."""
     joined: csr_array = hstack(list(terms.rows.values()), "csr")
     joined.data /= np.sqrt(len(terms.rows))

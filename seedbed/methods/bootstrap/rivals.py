@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from seedbed.methods.arrays import Floats, Ints, top_indices
 from seedbed.methods.bootstrap.contender import Contender, seeded
-from seedbed.methods.bootstrap.likeness import LEAST, Centres, centre, vectors
+from seedbed.methods.bootstrap.likeness import LEAST, Centres, centre, joined_rows
 from seedbed.methods.bootstrap.scouting import Scout
 from seedbed.methods.bootstrap.state import Admitted, Category, Drifted, Lexicon, Lost, Progress
 from seedbed.methods.ranking.network import chances
@@ -77,7 +77,7 @@ class Rivals:
         ids, odds, owners = ids[examined], odds[examined], owners[examined]
         if not len(ids):
             return
-        rows = vectors(self._space.examples(ids))
+        rows = joined_rows(self._space.examples(ids))
         own, rivals, lead = _contest(progress, place, ids, centres.likeness(rows))
         lost, drifts = (owners >= 0) | (lead < 0), self._drifts(place, lexicon, rows)
         scores = odds + _RIVALRY * np.minimum(lead - _SAFE_LEAD, 0)
@@ -104,7 +104,7 @@ class Rivals:
         if len(lexicon.admitted) < 2 * _ENDS:
             return np.full(rows.shape[0], np.nan)
         first = self._contenders[place].centre(lexicon, _ENDS)
-        last = centre(vectors(self._space.examples(np.array(lexicon.terms[-_ENDS:]))))
+        last = centre(joined_rows(self._space.examples(np.array(lexicon.terms[-_ENDS:]))))
         ends = Centres([first, last]).likeness(rows)
         return ends[:, 0] / ends[:, 1]
 

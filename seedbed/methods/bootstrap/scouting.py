@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from seedbed.methods.arrays import Ints, top_indices
 from seedbed.methods.bootstrap.contender import seeded
-from seedbed.methods.bootstrap.likeness import Centres, centre, vectors
+from seedbed.methods.bootstrap.likeness import Centres, centre, joined_rows
 from seedbed.methods.bootstrap.state import Lexicon, Origin, Progress
 from seedbed.methods.ranking.fused import rank_fused
 from seedbed.methods.ranking.repeats import is_new
@@ -40,7 +40,7 @@ class Scout:
         """
         if len(ahead) < _CLUSTER:
             return
-        rows = vectors(self._space.examples(ahead))
+        rows = joined_rows(self._space.examples(ahead))
         likeness = self._centres.likeness(rows)
         own, free = likeness[:, place], likeness.argmax(axis=1) == place
         similar = (rows @ rows.T).toarray()
@@ -65,7 +65,7 @@ class Scout:
         space = self._space
         ranked = rank_fused(space, seeded(space, cluster), 2 * _PROBED).ids
         terms = np.concatenate([cluster, ranked[is_new(space.terms, ranked, cluster)][:_PROBED]])
-        rows = vectors(space.examples(terms))
+        rows = joined_rows(space.examples(terms))
         middle = centre(rows)
         rival = Centres([middle])
         near = self._centres.likeness(middle).max() >= _APART

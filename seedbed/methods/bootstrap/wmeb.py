@@ -129,9 +129,8 @@ class Wmeb:
         for place in places:
             lexicon = progress.lexicons[place]
             settled = owners == place
-            settled[[*lexicon.seeds, *lexicon.barred, *(each.term for each in lexicon.drifted)]] = (
-                True
-            )
+            drifted = [each.term for each in lexicon.drifted]
+            settled[[*lexicon.seeds, *lexicon.barred, *drifted]] = True
             wanted[place] = self._tallies[place][1].update(lexicon.pool).without(settled)
             proposals[place] = wanted[place].without(owners >= 0)
         contested = _contested(proposals.values(), len(owners))

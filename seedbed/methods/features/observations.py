@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seedbed.methods.arrays import Bools, Ints, Keys
+from seedbed.methods.arrays import Bools, Ints, Keys, run_starts
 from seedbed.methods.features.keys import pack
 from seedbed.methods.text.enumerations import Enumerations
 from seedbed.methods.text.mentions import Mentions
@@ -63,9 +63,15 @@ def observe(passages: Passages, vocabulary: Vocabulary, word_terms: Ints) -> dic
             pack("kinds", 0, members[found.stated], kinds[found.stated]),
             pack("kinds", 1, members[~found.stated], kinds[~found.stated]),
         ],
-        "documents": [pack("documents", 0, terms, passages.documents[chosen])],
+        "documents": [_once(pack("documents", 0, terms, passages.documents[chosen]))],
     }
     return {view: np.sort(np.concatenate(parts)) for view, parts in observed.items()}
+
+
+def _once(observations: Keys) -> Keys:
+    """A document counts once for a term: one that repeats it is about its associates."""
+    observations.sort()
+    return observations[run_starts(observations)]
 
 
 def _context(ids: Ints, places: Ints, step: int, count: int, vocabulary: Vocabulary) -> list[Ints]:

@@ -1,5 +1,6 @@
 """One view of the terms: a sparse matrix of weights, in both orientations."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,9 +8,23 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from seedbed.methods.arrays import Floats, Ints, Keys
-from seedbed.methods.features.weights import FeatureCounts
+from seedbed.methods.features.weights import WEIGHT_STEP, FeatureCounts
 
 _PAIRS_AT_ONCE = 2_000_000
+# Under a plain cosine, a term seen three times in common contexts is a perfect match for anything.
+# Damping counts each term as having this much more weight, in features that match nothing.
+_DAMPING = {
+    "words": 1000,
+    "pairs": 1500,
+    "frames": 1500,
+    "neighbours": 2000,
+    "siblings": 500,
+    "enumerations": 300,
+    "kinds": 400,
+    "documents": 500,
+    "compounds": 200,
+    "form": 50,
+}
 
 
 @dataclass(frozen=True)
@@ -49,22 +64,22 @@ class View:
     def squared_rarity(self) -> Floats:
         return np.asarray(1 / np.sqrt(np.diff(self.feature_starts), dtype=np.float32))
 
-    def rows(self, terms: Ints, scales: Floats) -> csr_array:
-        """The terms' rows, each multiplied by its scale."""
-        rows = self.term_features[terms]
-        rows.data = rows.data * np.repeat(scales, np.diff(rows.indptr))
-        return rows
-
     def unit_rows(self, terms: Ints) -> csr_array:
-        return self.rows(terms, self.scales[terms])
+        rows = self.term_features[terms]
+        rows.data = rows.data * np.repeat(self.scales[terms], np.diff(rows.indptr))
+        return rows
 
     def products(self, features: Ints, weights: Floats) -> Floats:
         """The product of every term's row with a sparse vector."""
         return np.asarray(self.feature_terms[features].T @ weights.astype(np.float32))
 
-    def cosines(self, features: Ints, weights: Floats) -> Floats:
-        """The product of every term's unit row with a sparse vector."""
-        return self.products(features, weights) * self.scales
+
+def damped_scales(views: Mapping[str, View]) -> dict[str, Floats]:
+    """For each view, 1 / sqrt(squared length of a term's row + the view's damping)."""
+    return {
+        name: view.scales / np.sqrt(1 + _DAMPING[name] / WEIGHT_STEP**2 * view.scales**2)
+        for name, view in views.items()
+    }
 
 
 def make_view(counts: FeatureCounts, terms: int, total: int, searched: bool = True) -> View:

@@ -1,7 +1,7 @@
 """The terms that the second pass compares closely, and their likeness in each view."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,19 +11,6 @@ from seedbed.methods.arrays import Floats, Ints
 from seedbed.methods.features.view import View
 from seedbed.methods.ranking.first_pass import summarise
 from seedbed.methods.ranking.space import Examples, Space
-
-# The view documents helps to find candidates, but adds nothing in ordering them.
-_VIEWS = (
-    "words",
-    "pairs",
-    "frames",
-    "neighbours",
-    "siblings",
-    "enumerations",
-    "kinds",
-    "compounds",
-    "form",
-)
 
 
 @dataclass(frozen=True)
@@ -104,7 +91,21 @@ class Candidates:
     ids: Ints
     examples: Examples
     weights: Floats
-    views: dict[str, CandidateView]
+    _views: dict[str, CandidateView] = field(default_factory=dict)
+
+    def view(self, name: str) -> CandidateView:
+        """One view of the candidates. Its rows are fetched when it is first asked for."""
+        if name not in self._views:
+            view = self.space.views[name]
+            rows, own = view.term_features[self.ids], by_rarity(view, self.examples.rows[name])
+            rows.data = rows.data.astype(np.float32)
+            scales = self.space.damped_scales[name][self.ids]
+            self._views[name] = CandidateView(view, rows, scales, own, self.weights, self._zeros)
+        return self._views[name]
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return self.space.vectors.of(self.ids)
 
     @cached_property
     def everyone(self) -> Ints:
@@ -122,17 +123,9 @@ class Candidates:
         places[-1] = -1
         return places
 
-
-def gather_candidates(space: Space, ids: Ints, examples: Examples, weights: Floats) -> Candidates:
-    """Fetch the rows of these terms."""
-    views = {}
-    zeros = np.zeros(max(len(space.views[name].keys) for name in _VIEWS), np.float32)
-    for name in _VIEWS:
-        view = space.views[name]
-        rows, own = view.term_features[ids], by_rarity(view, examples.rows[name])
-        rows.data = rows.data.astype(np.float32)
-        views[name] = CandidateView(view, rows, space.damped_scales[name][ids], own, weights, zeros)
-    return Candidates(space, ids, examples, weights, views)
+    @cached_property
+    def _zeros(self) -> Floats:
+        return np.zeros(max(len(view.keys) for view in self.space.views.values()), np.float32)
 
 
 def by_rarity(view: View, rows: csr_array) -> csr_array:

@@ -41,9 +41,9 @@ def products(space: Space, vector: Floats) -> Floats:
     for name in CONTEXT_VIEWS:
         view = space.views[name]
         part, vector = vector[: len(view.keys)], vector[len(view.keys) :]
-        features, lengths = np.flatnonzero(part), _inverse(view.scales)
-        total += view.cosines(features, part[features]) * lengths
-        squares += lengths**2
+        features = np.flatnonzero(part)
+        total += view.products(features, part[features])
+        squares += _inverse(view.scales) ** 2
     return total * _inverse(np.sqrt(squares))
 
 

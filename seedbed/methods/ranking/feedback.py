@@ -21,7 +21,7 @@ def resembles_errors(space: Space, errors: Ints, threshold: float) -> Bools:
     similar = np.zeros(len(view.scales), bool)
     for error in errors:
         row = view.unit_rows(np.array([error]))
-        similar |= view.cosines(row.indices, row.data) > threshold
+        similar |= view.products(row.indices, row.data) * view.scales > threshold
     return similar
 
 

@@ -8,10 +8,12 @@ from seedbed.methods.ranking.space import Examples, Space
 
 # A term that matches a view as well as its best terms do has its score multiplied by 1 + the gain.
 _GAINS = {"pairs": 16, "neighbours": 10, "siblings": 16, "documents": 2, "kinds": 2}
-_LEADER_GAINS = {"pairs": 6, "siblings": 10}
+_LEADER_GAINS = {"pairs": 6, "form": 3}
 _LEADERS = 16
+_POOL = 4000
+_VECTOR_GAIN = 8
 _FEATURES = 500
-_POSTINGS = 50_000
+_POSTINGS = 30_000
 
 
 def summarise(rows: csr_array, weights: Floats) -> tuple[Ints, Floats, Floats]:
@@ -42,20 +44,33 @@ def best_mean(scores: Floats) -> float:
     return float(np.sort(group_bests(scores, 1024))[-30:].mean())
 
 
-def first_pass(space: Space, examples: Examples, weights: Floats, known: Ints) -> Floats:
-    """A score for every term: its likeness to the examples, and then to the terms that lead.
+def first_pass(
+    space: Space, examples: Examples, weights: Floats, known: Ints, count: int
+) -> tuple[Ints, Floats]:
+    """The ids and log scores of the best `count` terms that have evidence and are not `known`.
 
-    Scores are products over views. `known` terms, and terms with no evidence, get 1.
+    A score is a product over views, of the likeness to the examples and to the terms that lead.
+    The best few thousand then gain by their vectors.
     """
     fused = np.ones(len(space.terms.counts), np.float32)
     for name, gain in _GAINS.items():
         fused *= _factors(space, name, examples.rows[name], weights, known, gain)
     leaders = top_indices(fused, _LEADERS)
-    if fused[leaders[0]] > 1:
-        votes = np.log(fused[leaders]) ** 4
-        for name, gain in _LEADER_GAINS.items():
-            fused *= _factors(space, name, space.views[name].unit_rows(leaders), votes, known, gain)
-    return fused
+    if fused[leaders[0]] == 1:
+        return leaders[:0], fused[:0]
+    votes = np.log(fused[leaders]) ** 4
+    for name, gain in _LEADER_GAINS.items():
+        fused *= _factors(space, name, space.views[name].unit_rows(leaders), votes, known, gain)
+
+    ids = top_indices(fused, max(count, _POOL))
+    ids = ids[fused[ids] > 1]
+    scores = np.log(fused[ids])
+    centre = weights @ examples.vectors / weights.sum()
+    centre += votes @ space.vectors.of(leaders) / votes.sum()
+    closeness = (space.vectors.of(ids[:_POOL]) @ centre.astype(np.float32)).clip(0)
+    scores[:_POOL] += _VECTOR_GAIN * (closeness / (best_mean(closeness) or 1)) ** 2
+    best = top_indices(scores, count)
+    return ids[best], scores[best]
 
 
 def _factors(

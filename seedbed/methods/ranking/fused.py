@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from seedbed.methods.arrays import Floats, Ints, top_indices
-from seedbed.methods.ranking.candidates import Candidates, gather_candidates
+from seedbed.methods.arrays import Floats, Ints
+from seedbed.methods.ranking.balance import balanced
+from seedbed.methods.ranking.candidates import Candidates
 from seedbed.methods.ranking.first_pass import first_pass
 from seedbed.methods.ranking.learning import feedback_signals, rejection_penalty
 from seedbed.methods.ranking.network import Network, Signals, chances, fitted_networks
@@ -41,13 +42,11 @@ def rank_fused(
 def shortlist(space: Space, query: Query, count: int) -> tuple[Candidates, Ints, Floats]:
     """The candidates, and the ids and log scores of the first pass, which start with them."""
     examples, weights = _examples(space, query)
+    weights = balanced(examples, weights)
     seeds = query.seeds.ids[query.seeds.ids >= 0]
-    scores = first_pass(
-        space, examples, weights, np.concatenate([seeds, query.accepted, query.rejected])
-    )
-    ids = top_indices(scores, max(count, CANDIDATES))
-    ids = ids[scores[ids] > 1]
-    return gather_candidates(space, ids[:CANDIDATES], examples, weights), ids, np.log(scores[ids])
+    known = np.concatenate([seeds, query.accepted, query.rejected])
+    ids, scores = first_pass(space, examples, weights, known, max(count, CANDIDATES))
+    return Candidates(space, ids[:CANDIDATES], examples, weights), ids, scores
 
 
 def stages(

@@ -9,13 +9,14 @@ from seedbed.methods.ranking.network import Signals
 from seedbed.methods.ranking.space import Examples
 
 _FEATURE_RIDGE = 0.1
+_VECTOR_RIDGE = 0.3
 _TRAIT_RIDGE = 0.5
-_TRUST = 0.7
+_TRUST = 0.4
 
 
 def feedback_signals(candidates: Candidates, rejected: Examples, logits: Floats) -> Signals:
     """How each candidate stands between the examples and the rejected terms."""
-    views = candidates.views
+    views = {name: candidates.view(name) for name in rejected.rows}
     wrong = {name: by_rarity(view.view, rejected.rows[name]) for name, view in views.items()}
     targets = np.concatenate([np.ones(len(candidates.examples)), -np.ones(len(rejected))])
     side = _side(views, wrong, targets)
@@ -25,6 +26,7 @@ def feedback_signals(candidates: Candidates, rejected: Examples, logits: Floats)
         "rejected": float(np.log(len(rejected))),
         "side": side,
         "side_standardised": _standardised(side),
+        "side_by_vectors": _side_by_vectors(candidates, rejected, targets),
         "side_by_traits": _side_by_traits(candidates, rejected, targets),
         **{f"defining_{name}": _defining(view, wrong[name]) for name, view in views.items()},
     }
@@ -64,6 +66,13 @@ def _side(views: dict[str, CandidateView], wrong: dict[str, csr_array], targets:
         for name, rows in judged.items()
     ]
     return np.asarray(np.sum(sides, axis=0))
+
+
+def _side_by_vectors(candidates: Candidates, rejected: Examples, targets: Floats) -> Floats:
+    """Ridge regression on the vectors, to reach terms that share no feature with the judged."""
+    judged = np.concatenate([candidates.examples.vectors, rejected.vectors])
+    slopes = judged.T @ ridge(judged @ judged.T, targets, _VECTOR_RIDGE)
+    return _standardised(candidates.vectors @ slopes)
 
 
 def _side_by_traits(candidates: Candidates, rejected: Examples, targets: Floats) -> Floats:

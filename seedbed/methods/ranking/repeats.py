@@ -1,10 +1,10 @@
-"""Keep one row for each thing: no other casing, number or short name of a term above."""
+"""Keep one row for each thing: no other casing, number, spelling or short name of a term above."""
 
 import numpy as np
 
-from seedbed.methods.arrays import Bools, Floats, Ints
+from seedbed.methods.arrays import Bools, Floats, Ints, find_sorted
 from seedbed.methods.ranking.candidates import Candidates
-from seedbed.methods.text.terms import Terms
+from seedbed.methods.text.terms import SHORT_SHARE, TRAITS, Terms
 
 _CLOSE = 1.2
 """Log odds by which a main name may trail another name for it, and still take its place."""
@@ -19,9 +19,20 @@ def is_new(terms: Terms, ranked: Ints, known: Ints, rejected: Ints | None = None
     ids = np.concatenate([known, ranked])
     full = terms.full_names[ids]
     new = _is_first(terms.families[ids]) & _is_first(np.where(full >= 0, full, ids))
+    new &= ~_follows_its_full_name(terms, ids)
     if rejected is not None:
         new &= ~np.isin(terms.families[ids], terms.families[rejected])
     return new[len(known) :]
+
+
+def _follows_its_full_name(terms: Terms, ids: Ints) -> Bools:
+    """Hoover has many bearers, but below Herbert Hoover it adds nothing. Guinea is another case."""
+    endings, first = np.unique(terms.suffixes[ids], return_index=True)
+    places = find_sorted(endings, ids)
+    follows = np.flatnonzero((places >= 0) & (first[places] < np.arange(len(ids))))
+    repeats = np.zeros(len(ids), bool)
+    repeats[follows] = terms.traits[ids[follows], TRAITS.index("short")] >= SHORT_SHARE
+    return repeats
 
 
 def _is_first(values: Ints) -> Bools:

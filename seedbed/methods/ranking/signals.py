@@ -12,7 +12,9 @@ from seedbed.methods.text.terms import TRAITS
 _MOST_EXAMPLES = 30
 """The networks were fitted with no more seeds than this."""
 _GROUPS = 4
-_CROWD_VIEWS = ("words", "frames", "neighbours", "siblings", "kinds", "compounds", "form")
+_VIEWS = ("words", "frames", "neighbours", "siblings", "kinds", "documents", "form")
+"""The other views add nothing to these and the vectors, until there are rejections."""
+_TYPICAL_TRAITS = ("name", "several", "subject")
 
 
 def seed_signals(candidates: Candidates, first: Floats) -> Signals:
@@ -24,13 +26,15 @@ def seed_signals(candidates: Candidates, first: Floats) -> Signals:
         "first_rank": _log_ranks(first),
         "examples": float(np.log(min(1 / np.sum(shares**2), _MOST_EXAMPLES))),
     }
-    for name, view in candidates.views.items():
+    for name in _VIEWS:
+        view = candidates.view(name)
         features, means, share = view.profile
         strength = means * share / view.view.rarity[features]
         scores = view.match(features, strength)
         best = best_mean(scores)
         signals[f"like_{name}"] = _relative(scores, best)
         signals[f"strength_{name}"] = float(np.sqrt(best / (np.linalg.norm(strength) + 1e-9)))
+    signals |= _closeness(candidates, shares @ candidates.examples.vectors, "examples")
     signals["names_the_kind"] = _names_the_kind(candidates)
     signals |= _evenness(candidates) | _traits(candidates, shares)
     return signals | _relatives(candidates, standing**2, "first")
@@ -44,15 +48,23 @@ def crowd_signals(candidates: Candidates, logits: Floats) -> Signals:
     signals: Signals = {}
     known = candidates.weights.sum()
     usual = (votes.sum() + known) / (len(votes) + known)
-    for name in _CROWD_VIEWS:
-        view = candidates.views[name]
+    for name in _VIEWS:
+        view = candidates.view(name)
         support, prior = view.support(votes), 0.05 * view.crowding.mean() + 1e-9
         signals[f"support_{name}"] = _relative(support, best_mean(support))
         # The mean vote of the terms that it resembles, against the mean vote of all.
         vote = (support + prior * usual) / (view.crowding + prior)
         signals[f"vote_{name}"] = np.log(vote / usual + 0.1)
+    centre = votes @ candidates.vectors + candidates.weights @ candidates.examples.vectors
+    signals |= _closeness(candidates, centre / (votes.sum() + known), "crowd")
     votes = votes.clip(0, 1)
     return signals | _company(candidates, np.sqrt(votes)) | _relatives(candidates, votes, "vote")
+
+
+def _closeness(candidates: Candidates, centre: Floats, suffix: str) -> Signals:
+    """The product of a candidate's vector with a mean of vectors, and how it trails the best."""
+    products = candidates.vectors @ centre.astype(np.float32)
+    return {f"close_{suffix}": products, f"trails_{suffix}": best_mean(products) - products}
 
 
 def _relative(scores: Floats, best: float) -> Floats:
@@ -70,7 +82,7 @@ def _evenness(candidates: Candidates) -> Signals:
     count = min(len(candidates.examples), _GROUPS)
     likeness = np.zeros((count, len(candidates.ids)), np.float32)
     for name in ("neighbours", "siblings"):
-        groups = candidates.views[name].match_groups(count)
+        groups = candidates.view(name).match_groups(count)
         likeness += groups / (best_mean(groups.mean(axis=0)) or 1)
     mean = likeness.mean(axis=0) + 0.1
     return {
@@ -92,7 +104,7 @@ def _traits(candidates: Candidates, shares: Floats) -> Signals:
     typical = dict(zip(TRAITS, shares @ np.sqrt(examples.traits), strict=True))
     for trait, values in zip(TRAITS, traits, strict=True):
         signals |= {trait: values, f"gap_{trait}": np.abs(values - typical[trait])}
-    return signals | {f"typical_{trait}": typical[trait] for trait in ("name", "several")}
+    return signals | {f"typical_{trait}": typical[trait] for trait in _TYPICAL_TRAITS}
 
 
 def _with_examples(candidates: Candidates, values: Floats) -> Floats:
@@ -102,7 +114,7 @@ def _with_examples(candidates: Candidates, values: Floats) -> Floats:
 
 def _company(candidates: Candidates, belief: Floats) -> Signals:
     """How many of the terms that a candidate is enumerated with seem to belong."""
-    view = candidates.views["siblings"]
+    view = candidates.view("siblings")
     # A feature of this view is a term, so sums over a row are sums over a term's siblings.
     features = find_sorted(view.view.keys, candidates.everyone.astype(np.uint64))
     believed, sizes = _with_examples(candidates, belief)[:-1], np.diff(view.rows.indptr)
@@ -134,7 +146,7 @@ def _relatives(candidates: Candidates, values: Floats, suffix: str) -> Signals:
 
 def _names_the_kind(candidates: Candidates) -> Floats:
     """How far a candidate is the name of the category (metal) rather than a member (iron)."""
-    view = candidates.views["kinds"]
+    view = candidates.view("kinds")
     features, means, share = view.profile
     strength = means * share / view.view.rarity[features]
     places, size = candidates.places(payload(view.view.keys[features])), len(candidates.ids)

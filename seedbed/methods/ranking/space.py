@@ -8,24 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from seedbed.methods.arrays import Floats, Ints
-from seedbed.methods.features.view import View
-from seedbed.methods.features.weights import WEIGHT_STEP
+from seedbed.methods.features.vectors import Vectors
+from seedbed.methods.features.view import View, damped_scales
 from seedbed.methods.text.terms import Terms
-
-# Under a plain cosine, a term seen three times in common contexts is a perfect match for anything.
-# Damping counts each term as having this much more weight, in features that match nothing.
-_DAMPING = {
-    "words": 1000,
-    "pairs": 1500,
-    "frames": 1500,
-    "neighbours": 2000,
-    "siblings": 500,
-    "enumerations": 300,
-    "kinds": 400,
-    "documents": 500,
-    "compounds": 200,
-    "form": 50,
-}
 
 
 @dataclass(frozen=True)
@@ -36,6 +21,7 @@ class Examples:
     """Term ids. A phrase that was found in the text has -1."""
     counts: Ints
     traits: Floats
+    vectors: Floats
     rows: Mapping[str, csr_array]
     """For each view, one row of unit length for each term."""
 
@@ -44,7 +30,9 @@ class Examples:
 
     def take(self, places: Ints) -> "Examples":
         rows = {view: matrix[places] for view, matrix in self.rows.items()}
-        return Examples(self.ids[places], self.counts[places], self.traits[places], rows)
+        return Examples(
+            self.ids[places], self.counts[places], self.traits[places], self.vectors[places], rows
+        )
 
     def join(self, other: "Examples") -> "Examples":
         if not len(other):
@@ -53,6 +41,7 @@ class Examples:
             np.concatenate([self.ids, other.ids]),
             np.concatenate([self.counts, other.counts]),
             np.concatenate([self.traits, other.traits]),
+            np.concatenate([self.vectors, other.vectors]),
             {view: vstack([rows, other.rows[view]], "csr") for view, rows in self.rows.items()},
         )
 
@@ -61,20 +50,16 @@ class Examples:
 class Space:
     terms: Terms
     views: Mapping[str, View]
+    vectors: Vectors
 
     @cached_property
     def damped_scales(self) -> dict[str, Floats]:
-        """For each view, 1 / sqrt(squared length of a term's row + the view's damping)."""
-        return {
-            name: view.scales / np.sqrt(1 + _DAMPING[name] / WEIGHT_STEP**2 * view.scales**2)
-            for name, view in self.views.items()
-        }
+        return damped_scales(self.views)
 
     def examples(self, ids: Ints) -> Examples:
         rows = {name: view.unit_rows(ids) for name, view in self.views.items()}
-        return Examples(
-            ids, self.terms.counts[ids], self.terms.traits[ids].astype(np.float32), rows
-        )
+        traits = self.terms.traits[ids].astype(np.float32)
+        return Examples(ids, self.terms.counts[ids], traits, self.vectors.of(ids), rows)
 
 
 @dataclass(frozen=True)

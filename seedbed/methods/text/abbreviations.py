@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from seedbed.methods.arrays import Ints
+from seedbed.methods.arrays import Ints, ranges
 from seedbed.methods.text.language import Language
 from seedbed.methods.text.respelling import name_greek_letters, spelling_key
 from seedbed.methods.text.tokens import PARAGRAPH_END, Tokens, spell
@@ -66,9 +66,7 @@ def _candidates(tokens: Tokens) -> Iterator[tuple[str, str, bool]]:
         return np.where(stops.any(axis=1), stops.argmax(axis=1), _REACH)
 
     def read(shorts: Ints, starts: Ints, lengths: Ints) -> Iterator[tuple[str, str]]:
-        places = np.arange(lengths.sum()) + np.repeat(
-            starts - np.cumsum(lengths) + lengths, lengths
-        )
+        places = ranges(starts, lengths)
         texts = spell(words, ids[places], tokens.spaced[places], lengths)
         return zip(words.gather(ids[shorts]).to_list(), texts.to_list(), strict=True)
 

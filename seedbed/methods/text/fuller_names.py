@@ -7,6 +7,7 @@ from seedbed.methods.arrays import Bools, Ints
 from seedbed.methods.text.terms import TRAITS, Terms
 
 _INITIALS = r"^(\p{Lu}\p{Ll}+) (?:\p{Lu}\. ?)+(\p{Lu}\p{L}+)$"
+_MIDDLE_NAME = r"^(\p{Lu}\p{Ll}+) (\p{Lu})\p{Ll}+ (\p{Lu}\p{L}+)$"
 _LEAST_SHARE_OF_SHORT = 0.3
 _LEAST_SHARE_OF_NAMESAKES = 0.8
 
@@ -42,10 +43,20 @@ def with_fuller_names(terms: Terms) -> Ints:
     shorts = names.select(short="id", bare="text", short_count="count")
     pairs = pl.concat([initialled, extended]).join(shorts, "bare")
     pairs = pairs.filter(count >= _LEAST_SHARE_OF_SHORT * pl.col("short_count"))
+    pairs = pl.concat([pairs["short", "id"], _middle_names(names)])
     best = pairs.group_by("short").agg(pl.col("id").min())
     full_names = terms.full_names.copy()
     full_names[best["short"].to_numpy()] = best["id"].to_numpy()
     return full_names
+
+
+def _middle_names(names: pl.DataFrame) -> pl.DataFrame:
+    """James Knox Polk and James K. Polk: the rarer as `short`, and the commoner as `id`."""
+    text = pl.col("text")
+    spelled = names.filter(text.str.contains(_MIDDLE_NAME))
+    initialled = spelled.select(text.str.replace(_MIDDLE_NAME, "$1 $2. $3"), other="id")
+    both = initialled.join(names, "text")
+    return both.select(short=pl.max_horizontal("id", "other"), id=pl.min_horizontal("id", "other"))
 
 
 def is_like_a_place(terms: Terms) -> Bools:

@@ -68,20 +68,28 @@ def _beats_overlaps(starts: Ints, strength: Ints, length: int) -> Bools:
 
 
 def find_full_names(text: Text, mentions: Mentions, passages: Ints) -> Ints:
-    """For each one-word name, the spelling of the last longer name in its passage that ends in it.
+    """For each one-word name, the spelling of the longer name in its passage that it stands for.
 
-    Other mentions get -1. `passages` gives each mention's passage.
+    That is the last one to end in it, or the one that opens the passage: a text about Albert
+    Einstein goes on about him after it has named Hermann Einstein. A name that first comes alone
+    stands for itself. Other mentions get -1. `passages` gives each mention's passage.
     """
     last = mentions.stops - 1
     single = last == mentions.starts
     capitals = has(text.traits[last] & text.traits[mentions.starts], Is.CAPITAL)
-    names = np.flatnonzero(capitals & (single | text.tight[last]))
+    qualified = has(text.traits[last - 1], Is.QUALIFIER)
+    names = np.flatnonzero(capitals & (single | (text.tight[last] & ~qualified)))
     keys = passages[names].astype(np.int64) << 32 | text.ids[last[names]]
     order = np.argsort(keys, kind="stable")
     names, keys = names[order], keys[order]
-    stops_search = ~single[names] | (keys != shifted(keys, -1, -1))
-    nearest = names[np.maximum.accumulate(np.where(stops_search, np.arange(len(names)), 0))]
-    resolved = single[names] & ~single[nearest]
+
+    def latest(chosen: Bools) -> Ints:
+        return names[np.maximum.accumulate(np.where(chosen, np.arange(len(names)), 0))]
+
+    first = latest(keys != shifted(keys, -1, -1))
+    settled = single[first] | (passages != shifted(passages, -1, -1))[first]
+    meant = np.where(settled, first, latest(~single[names]))
+    resolved = single[names] & ~single[meant]
     full = np.full(len(last), -1, np.int32)
-    full[names[resolved]] = mentions.spellings[nearest[resolved]]
+    full[names[resolved]] = mentions.spellings[meant[resolved]]
     return full

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from seedbed.methods.arrays import Bools, Ints
+from seedbed.methods.arrays import Bools, Ints, ranges
 from seedbed.methods.text.tokens import spell
 from seedbed.methods.text.words import Is, Vocabulary, has
 
@@ -64,8 +64,7 @@ class Stream:
 
     def text(self, vocabulary: Vocabulary, starts: Ints, lengths: Ints) -> pl.Series:
         """The text of runs of tokens."""
-        firsts = np.cumsum(lengths) - lengths
-        positions = np.arange(lengths.sum()) + np.repeat(starts - firsts, lengths)
+        positions = ranges(starts, lengths)
         return spell(vocabulary.words, self.words_at(positions), self.spaced_at(positions), lengths)
 
     def sentences(self, vocabulary: Vocabulary, positions: Ints) -> pl.Series:

@@ -14,7 +14,11 @@ from seedbed.methods.text.words import Is, has
 
 HABITS = ("opens", "closes", "ends", "enumerated", "determined", "after_preposition", "bracketed")
 """What a mention may do. The share of a term's mentions that do it describes the term."""
-TRAITS = (*HABITS, "plural", "name", "code", "several", "modifier", "coordinated", "short")
+TRAITS = (
+    *HABITS,
+    *("plural", "name", "code", "several", "modifier", "coordinated", "short"),
+    "subject",  # Some document opens with the term.
+)
 EXAMPLES = 4
 SHORT_SHARE = 0.4
 """A name is a short name when this share of its mentions follow a longer name that ends in it."""
@@ -29,7 +33,7 @@ class Terms:
     traits: Floats
     """One column for each of TRAITS, between 0 and 1."""
     families: Ints
-    """The most frequent term that differs from this one only by case or number."""
+    """The most frequent term that differs from this one only by case, number or spelling."""
     full_names: Ints
     """The longer name that the term is usually short for, or -1."""
     prefixes: Ints
@@ -46,6 +50,8 @@ class Tally:
 
     counts: Ints
     habits: Ints
+    openings: Ints
+    """How many documents the spelling is the first mention of."""
     examples: Ints
     short_forms: pl.DataFrame
     """The columns short, full and uses: how often one spelling stood for another."""
@@ -99,7 +105,8 @@ def make_terms(spellings: pl.DataFrame, tally: Tally) -> Terms:
     shares = [*tally.habits.T, tally.counts * spellings["plural"].to_numpy()]
     own = main.select("name", "code", pl.col("length") > 1, "modifier", "coordinated").to_numpy()
     short = summed(_resolved(tally)) / counts
-    traits = np.column_stack([*(summed(share) / counts for share in shares), own, short])
+    subject = summed(tally.openings) > 0
+    traits = np.column_stack([*(summed(share) / counts for share in shares), own, short, subject])
     return Terms(
         texts=main["variant"],
         counts=counts.astype(np.int32),

@@ -3,6 +3,7 @@
 import polars as pl
 
 from seedbed.methods.text.language import Language
+from seedbed.methods.text.respelling import is_respelled, spelling_key
 from seedbed.methods.text.spelling import folded
 
 
@@ -57,8 +58,19 @@ def group_variants(spellings: pl.DataFrame, language: Language) -> pl.DataFrame:
     # A name's final s may be its own (Williams, Giants), so it joins the family but not the term.
     folds = ~pl.col("name") | pl.col("code") | language.nouns_are_capitalised
     stem = pl.when(folds).then(family).otherwise(key)
-    return frame.with_columns(
+    frame = frame.with_columns(
         plural=pl.col("singular").is_not_null(),
         family=pl.col("row").min().over(family),
         group=pl.col("row").min().over(stem, "name", "acronym"),
-    ).drop("row", "singular", "acronym")
+    )
+    return _with_respellings(frame, language).drop("row", "singular", "acronym")
+
+
+def _with_respellings(frame: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """Join the family of sulphur to that of sulfur."""
+    variant = pl.col("variant")
+    respelled = frame.filter(~pl.col("name"), is_respelled(variant, language))
+    standard = frame.select("key", standard="family")
+    pairs = respelled.select("family", key=spelling_key(variant, language)).join(standard, "key")
+    pairs = pairs.group_by("family").agg(pl.col("standard").min())
+    return frame.with_columns(pl.col("family").replace(pairs["family"], pairs["standard"]))

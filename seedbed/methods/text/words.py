@@ -43,6 +43,7 @@ class Is:
     KIND_BEFORE = 1 << 26
     ORDINARY = 1 << 27  # mostly written in lower case
     MODIFIER = 1 << 28  # seldom the last word of a noun phrase
+    QUALIFIER = 1 << 29  # makes a name another name, as West does with Virginia
 
     CONTENT = COMMON | CAPITAL
 
@@ -100,15 +101,8 @@ def spelled_traits(words: pl.Series, language: Language) -> Ints:
         Is.KIND_AFTER: language.kind_after,
         Is.KIND_BEFORE: language.kind_before,
     }
-    stop_words = [
-        *language.determiners,
-        *language.prepositions,
-        *language.verb_cues,
-        *language.conjunctions,
-        *language.other_stop_words,
-    ]
     upper = word.str.contains(r"^\p{Lu}[^\p{Ll}]*\p{Lu}[^\p{Ll}]*$")
-    stop = lower.is_in(stop_words) & ~upper
+    stop = lower.is_in(language.stop_words) & ~upper
     lettered = word.str.contains(r"\p{L}") & ~word.str.contains(rf"^[\d.-]+(?:{language.ordinal})$")
     lettered &= word.str.len_bytes() <= 80
     capital = lettered & word.str.contains(r"^(?:\p{Ll}{1,2}-?)?\p{Lu}")
@@ -119,6 +113,7 @@ def spelled_traits(words: pl.Series, language: Language) -> Ints:
         Is.STOP: stop,
         Is.SMALL_NUMBER: word.str.contains(r"^\d\d?$"),
         Is.TITLE: lower.is_in(language.titles),
+        Is.QUALIFIER: lower.is_in(language.name_qualifiers),
         Is.INITIAL: word.str.contains(r"^\p{L}$") | lower.is_in(language.abbreviations),
         Is.UPPER: upper,
         **{bit: word.is_in(members) for bit, members in (listed | _MARKS).items()},

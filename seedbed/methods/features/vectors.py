@@ -1,0 +1,115 @@
+"""A short dense vector for each term: a truncated SVD of several views side by side.
+
+Two members of a category often share no feature, above all when one is rare. Their vectors are
+still close, because their features go together in other terms.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from operator import matmul
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from seedbed.methods.arrays import Floats, Ints, top_indices
+from seedbed.methods.features.keys import payload
+from seedbed.methods.features.view import View, damped_scales
+
+DIMENSIONS = 96
+_SHARES = {
+    "words": 0.9,
+    "pairs": 1.0,
+    "neighbours": 1.3,
+    "siblings": 1.0,
+    "kinds": 1.0,
+    "documents": 0.6,
+    "form": 0.9,
+}
+_FITTED_TERMS = 24_000
+"""The directions come from the most frequent terms alone, which is as good and far faster."""
+_FEATURES_PER_VIEW = 20_000
+_FLATTENING = 0.15
+"""Without it, the few features that most terms have would take most of the directions."""
+_WHITENING = 0.35
+_ITERATIONS = 2
+_TERMS_AT_ONCE = 30_000
+_STEPS = 127
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """A row of unit length for each term, in one byte a value. A term without features has 0."""
+
+    values: Ints
+
+    def of(self, terms: Ints) -> Floats:
+        return self.values.take(terms, axis=0) * np.float32(1 / _STEPS)
+
+    def around(self, rows: Mapping[str, csr_array], views: Mapping[str, View]) -> Floats:
+        """Vectors for phrases that are not terms: the mean of the terms that occur with each."""
+        sums = [
+            rows[name][:, used] @ self.of(payload(views[name].keys[used]))
+            for name in ("neighbours", "siblings")
+            for used in [np.unique(rows[name].indices)]
+        ]
+        return unit_rows(np.sum(sums, axis=0))
+
+
+def make_vectors(views: Mapping[str, View]) -> Vectors:
+    """Project every term's rows on the main directions."""
+    scales = damped_scales(views)
+    columns = {name: _telling_features(views[name], scales[name]) for name in _SHARES}
+
+    def blocks(terms: slice) -> Iterator[csr_array]:
+        for name, (features, factors) in columns.items():
+            rows = views[name].term_features[terms][:, features]
+            by_term = np.repeat(_SHARES[name] * scales[name][terms], np.diff(rows.indptr))
+            rows.data = rows.data * by_term * factors[rows.indices]
+            yield rows
+
+    directions = _main_directions(list(blocks(slice(_FITTED_TERMS))))
+    values = np.zeros((len(scales["words"]), DIMENSIONS), np.int8)
+    for start in range(0, len(values), _TERMS_AT_ONCE):
+        terms = slice(start, start + _TERMS_AT_ONCE)
+        projected = reduce(np.add, map(matmul, blocks(terms), directions))
+        values[terms] = np.rint(unit_rows(projected) * _STEPS)
+    return Vectors(values)
+
+
+def unit_rows(rows: Floats) -> Floats:
+    return np.asarray(rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-12), np.float32)
+
+
+def _telling_features(view: View, scales: Floats) -> tuple[Ints, Floats]:
+    """The features with the most squared weight among the fitted terms, and a factor for each."""
+    rows = view.term_features[:_FITTED_TERMS]
+    weights = rows.data * np.repeat(scales[:_FITTED_TERMS], np.diff(rows.indptr))
+    energy = np.bincount(rows.indices, weights**2, rows.shape[1]).astype(float)
+    features = np.sort(top_indices(energy, _FEATURES_PER_VIEW))
+    relative = energy[features] * len(features) / (energy[features].sum() or 1)
+    return features, ((relative + 1e-3) ** -_FLATTENING).astype(np.float32)
+
+
+def _main_directions(blocks: list[csr_array]) -> list[Floats]:
+    """V S^(-2 _WHITENING) for [blocks] = U S V', by randomised iteration (Halko et al. 2011).
+
+    Returns the rows of each block's features. Shrinking the first directions lets the finer ones
+    count. Block by block, the dense side of a product fits the processor's cache.
+    """
+    basis = np.random.default_rng(0).standard_normal((blocks[0].shape[0], DIMENSIONS), np.float32)
+    for _ in range(_ITERATIONS):
+        basis = reduce(np.add, (rows @ (rows.T @ basis) for rows in blocks))
+        basis = basis @ _whitening(basis, 0.5)
+    parts = [rows.T @ basis for rows in blocks]
+    whitening = _whitening(np.concatenate(parts), 0.5 + _WHITENING)
+    return [part @ whitening for part in parts]
+
+
+def _whitening(columns: Floats, power: float) -> Floats:
+    """What makes the columns orthogonal, and divides each by its squared length to the `power`."""
+    exact = columns.astype(float)
+    squares, rotation = np.linalg.eigh(exact.T @ exact)
+    # A corpus with few terms spans fewer directions, and the rest would be rounding errors.
+    real = squares > 1e-10 * squares.max()
+    return np.asarray(rotation * real / np.where(real, squares, 1) ** power, np.float32)
