@@ -28,6 +28,8 @@ from seedbed.methods.ranking.space import Query
 FOLDS = 4
 _QUERIES = 24
 _ERRORS = (10, 1, 3, 25, 6, 2, 10)
+_DECAYS = {"seeds": 1.5e-3, "crowd": 1.5e-3, "feedback": 1e-2}
+"""A simulated editor also rejects the members that a gold list lacks, so it is trusted less."""
 _OPEN_ENDED = 250
 """A gold list this long is never complete, so a term that it lacks is only half an error."""
 _LONGEST = 800
@@ -90,8 +92,10 @@ def fit_stage(stage: str, trials: list[Trial], held_out: list[Networks]) -> Netw
     table, right, weight = map(np.concatenate, (tables, labels, weights))
     table = np.ascontiguousarray(table)
     for fold, networks in enumerate(held_out):
-        networks[stage] = fit_network(names[0], table, right, weight * (folds != fold))
-    return fit_network(names[0], table, right, weight)
+        networks[stage] = fit_network(
+            names[0], table, right, weight * (folds != fold), _DECAYS[stage]
+        )
+    return fit_network(names[0], table, right, weight, _DECAYS[stage])
 
 
 def reviewed(trial: Trial, errors: int, networks: Networks) -> Trial | None:

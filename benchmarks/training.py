@@ -8,10 +8,11 @@ from seedbed.methods.ranking.network import Network, chances
 _HIDDEN = 16
 _STEPS = 6000
 _BATCH = 512
-_DECAY = 1.5e-3
 
 
-def fit_network(signals: list[str], table: Floats, right: Bools, weights: Floats) -> Network:
+def fit_network(
+    signals: list[str], table: Floats, right: Bools, weights: Floats, decay: float
+) -> Network:
     """Minimise the weighted log loss with Adam, on standardised signals."""
     chance = np.random.default_rng(0)
     rows = chance.choice(len(right), (_STEPS, _BATCH), p=weights / weights.sum())
@@ -29,9 +30,9 @@ def fit_network(signals: list[str], table: Floats, right: Bools, weights: Floats
         errors = (chances(sums[:, 0] + hidden @ outputs) - right[batch]) / _BATCH
         back = np.column_stack([errors, np.outer(errors, outputs) * (1 - hidden**2)])
         gradients = [
-            inputs.T @ back + _DECAY * matrix,
+            inputs.T @ back + decay * matrix,
             back.sum(axis=0),
-            errors @ hidden + _DECAY * outputs,
+            errors @ hidden + decay * outputs,
         ]
         rate = 0.01 * min(step / 100, 1 - step / (_STEPS + 1)) * (1 - 0.999**step) ** 0.5
         for part, gradient, (first, second) in zip(parts, gradients, moments, strict=True):

@@ -45,8 +45,9 @@ def test_close_and_frequent_examples_weigh_less_and_an_odd_one_no_more():
     corner, apart = [0, 0, 0, 0], [1, 2, 3, 4, 5]
     counts = np.array([50] * 7 + [1000, 2])
     examples = Examples(np.arange(9), counts, None, np.eye(6)[[*corner, *apart]], {})
-    weights = balanced(examples, np.ones(9))
+    weights = balanced(examples, np.ones(9), accepted=0)
     assert np.isclose(weights.sum(), 9)
     assert weights[:4].sum() == pytest.approx(weights[4], rel=0.05)
     assert weights[7] < weights[4] / 2
     assert weights[8] == pytest.approx(weights[4])
+    assert balanced(examples, np.ones(9), accepted=5)[8] > 1.2 * weights[8]

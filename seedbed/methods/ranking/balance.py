@@ -8,18 +8,21 @@ from seedbed.methods.ranking.space import Examples
 _SHARPNESS = 5
 _FAME = 0.3
 _COUNTS = (10, 1000)
-_FULL_WEIGHT = 0.3
-"""This share of the examples keeps its weight, so a lone intruder gains nothing by being odd."""
+_CEILING = 0.3
+"""No example gains more than this share of them do, since an odd seed may be an intruder."""
 
 
-def balanced(examples: Examples, weights: Floats) -> Floats:
+def balanced(examples: Examples, weights: Floats, accepted: int) -> Floats:
     """The weights, with the same sum, less for frequent examples and those with many close ones.
 
     People think first of France, Spain and Italy. Left alone, those would rank Bavaria over Mali.
+    Once most examples are `accepted` terms, an odd one is trusted, and gains in full.
     """
     products = np.einsum("id,jd->ij", examples.vectors, examples.vectors)
     np.fill_diagonal(products, 1)  # Also for an example with no features.
     crowding = np.exp(_SHARPNESS * (products - 1)) @ weights
     excess = crowding * examples.counts.clip(*_COUNTS) ** _FAME
-    lowered = weights / np.maximum(excess, np.quantile(excess, _FULL_WEIGHT))
+    if 2 * accepted <= len(examples):
+        excess = np.maximum(excess, np.quantile(excess, _CEILING))
+    lowered = weights / excess
     return np.asarray(lowered * (weights.sum() / lowered.sum()))

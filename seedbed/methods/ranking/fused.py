@@ -42,7 +42,6 @@ def rank_fused(
 def shortlist(space: Space, query: Query, count: int) -> tuple[Candidates, Ints, Floats]:
     """The candidates, and the ids and log scores of the first pass, which start with them."""
     examples, weights = _examples(space, query)
-    weights = balanced(examples, weights)
     seeds = query.seeds.ids[query.seeds.ids >= 0]
     known = np.concatenate([seeds, query.accepted, query.rejected])
     ids, scores = first_pass(space, examples, weights, known, max(count, CANDIDATES))
@@ -66,11 +65,12 @@ def stages(
 def _examples(space: Space, query: Query) -> tuple[Examples, Floats]:
     """The seeds in use and the accepted terms, or an even sample where there are very many."""
     used = _thinned(np.flatnonzero(query.weights))
-    seeds = query.seeds if len(used) == len(query.seeds) else query.seeds.take(used)
-    if not len(query.accepted):
-        return seeds, query.weights[used]
-    accepted = space.examples(_thinned(query.accepted))
-    return seeds.join(accepted), np.concatenate([query.weights[used], np.ones(len(accepted))])
+    examples = query.seeds if len(used) == len(query.seeds) else query.seeds.take(used)
+    weights, accepted = query.weights[used], _thinned(query.accepted)
+    if len(accepted):
+        examples = examples.join(space.examples(accepted))
+        weights = np.concatenate([weights, np.ones(len(accepted))])
+    return examples, balanced(examples, weights, len(accepted))
 
 
 def _thinned(values: Ints) -> Ints:
