@@ -22,9 +22,10 @@ class Rules(Judging, Growing):
         self.check_open()
         if kind not in ("include", "exclude"):
             raise SeedbedError(f"{kind!r} is not a kind of rule. Use include or exclude.")
-        check_pattern(pattern)
         if kind == "include":
-            corpus_matches(self.corpus, pattern)  # Refuses one that cannot search the corpus.
+            corpus_matches(self.corpus, pattern)  # Also refuses one that cannot search the corpus.
+        else:
+            check_pattern(pattern)
         rule = {"term": pattern, "verdict": kind, "note": note}
         step = append_step(
             self.layout, self.list_id, [rule], Stamp(editor, "rule"), self.judgments()

@@ -53,7 +53,7 @@ class Vectors:
             for name in ("neighbours", "siblings")
             for used in [np.unique(rows[name].indices)]
         ]
-        return unit_rows(np.sum(sums, axis=0))
+        return _unit_length(np.sum(sums, axis=0))
 
 
 def make_vectors(views: Mapping[str, View]) -> Vectors:
@@ -73,11 +73,11 @@ def make_vectors(views: Mapping[str, View]) -> Vectors:
     for start in range(0, len(values), _TERMS_AT_ONCE):
         terms = slice(start, start + _TERMS_AT_ONCE)
         projected = reduce(np.add, map(matmul, blocks(terms), directions))
-        values[terms] = np.rint(unit_rows(projected) * _STEPS)
+        values[terms] = np.rint(_unit_length(projected) * _STEPS)
     return Vectors(values)
 
 
-def unit_rows(rows: Floats) -> Floats:
+def _unit_length(rows: Floats) -> Floats:
     return np.asarray(rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-12), np.float32)
 
 
